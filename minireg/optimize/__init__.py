@@ -1,0 +1,11 @@
+"""Finding the minimum of any `f(theta) -> (value, gradient)`.
+
+Read in this order: step, gradient_descent, line_search, conjugate_gradient, shanno,
+stopping. The other two files, result and logbook, hold no mathematics.
+"""
+
+from .result import Result
+from .step import Step
+from .stopping import minimize
+
+__all__ = ["Result", "Step", "minimize"]

@@ -1,0 +1,69 @@
+"""How do we stop zigzagging across a narrow valley?
+
+    direction <- -gradient + beta * the last direction
+
+Each step of gradient descent partly undoes the one before. With the right beta it
+does not: on a quadratic of n variables, with exact line searches, n steps reach the
+minimum. The three rules for beta agree there, and differ on other functions.
+
+>>> f = lambda t: (t[0] ** 2 + 100 * t[1] ** 2, t * [2, 200])
+>>> steps = conjugate_gradient(f, np.array([10.0, 1.0]), polak_ribiere)
+>>> [round(float(next(steps).value), 6) for _ in range(3)]
+[200.0, 97.91..., 0.0]
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from ..activations import Array
+from ..objectives import Objective
+from .line_search import line_search
+from .step import Step
+
+# (the new gradient, the old gradient, the old direction) -> beta
+Rule = Callable[[Array, Array, Array], float]
+
+FLATNESS = 0.1  # these rules assume that each line search was nearly exact
+
+
+def fletcher_reeves(new: Array, old: Array, direction: Array) -> float:
+    return float(np.vdot(new, new) / np.vdot(old, old))
+
+
+def polak_ribiere(new: Array, old: Array, direction: Array) -> float:
+    """The "plus" form, which starts afresh rather than turn back."""
+    return max(0.0, float(np.vdot(new, new - old) / np.vdot(old, old)))
+
+
+def hestenes_stiefel(new: Array, old: Array, direction: Array) -> float:
+    return float(np.vdot(new, new - old) / np.vdot(direction, new - old))
+
+
+def needs_restart(new: Array, old: Array) -> bool:
+    """Powell's test (1977). On a quadratic, successive gradients are at right angles;
+    far from that, what we remember of the surface no longer fits it."""
+    return bool(abs(np.vdot(new, old)) >= 0.2 * np.vdot(new, new))
+
+
+def conjugate_gradient(f: Objective, theta: Array, rule: Rule) -> Iterator[Step]:
+    """Ends when even the steepest direction offers no acceptable step."""
+    step = Step(theta, *f(theta))
+    yield step
+    direction, beta, distance = -step.gradient, 0.0, 1.0
+    while True:
+        t = float(distance / np.linalg.norm(direction))  # try as far as last time
+        old, (step, found) = step, line_search(f, step, direction, t, FLATNESS)
+        if step is not old:
+            yield step
+            distance = float(np.linalg.norm(step.theta - old.theta))
+        if not found and beta == 0:
+            return
+        restart = not found or needs_restart(step.gradient, old.gradient)
+        beta = 0.0 if restart else rule(step.gradient, old.gradient, direction)
+        direction = -step.gradient + beta * direction
+
+
+RULES = {
+    rule.__name__: rule for rule in (fletcher_reeves, polak_ribiere, hestenes_stiefel)
+}

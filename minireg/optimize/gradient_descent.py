@@ -1,0 +1,27 @@
+"""The simplest way down: a small step against the gradient, over and over.
+
+    theta <- theta - learning_rate * gradient
+
+If the objective's curvature is at most L, any rate below 2 / L goes down at every
+step. Above that it can swing for ever, with no NaN to give it away.
+
+An optimizer is a generator: it yields the start and then each new point, and leaves
+it to `minimize` to decide when to stop.
+
+>>> steps = gradient_descent(lambda t: (t @ t / 2, t), np.array([8.0]), 0.5)
+>>> [float(next(steps).theta[0]) for _ in range(4)]
+[8.0, 4.0, 2.0, 1.0]
+"""
+
+from collections.abc import Iterator
+
+from ..activations import Array
+from ..objectives import Objective
+from .step import Step
+
+
+def gradient_descent(f: Objective, theta: Array, learning_rate: float) -> Iterator[Step]:
+    while True:
+        value, gradient = f(theta)
+        yield Step(theta, value, gradient)
+        theta = theta - learning_rate * gradient

@@ -1,0 +1,80 @@
+"""Can conjugate gradient do without a careful line search?
+
+Shanno (1978) saw that the conjugate direction can be written
+
+    direction = -H gradient
+
+where H is a guess at the inverse curvature, corrected so that it explains the last
+step: H (change in gradient) = (change in theta). With exact line searches that is
+Hestenes-Stiefel. With rough ones it still points downhill, and it comes with a
+length, so t = 1 is a good first trial. This is `method="cg"`.
+
+H remembers two steps, the last one and the one at the last restart. Remember the
+last ten instead and you have L-BFGS.
+
+>>> f = lambda t: (t[0] ** 2 + 100 * t[1] ** 2, t * [2, 200])
+>>> [step.value < 1e-20 for step, _ in zip(shanno(f, np.ones(2)), range(6))][-1]
+np.True_
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from ..activations import Array
+from ..objectives import Objective
+from .conjugate_gradient import FLATNESS, needs_restart
+from .line_search import line_search
+from .step import Step
+
+# A matrix, known only by what it does to a vector. None is ever built here.
+Operator = Callable[[Array], Array]
+
+
+def shanno(f: Objective, theta: Array) -> Iterator[Step]:
+    start = Step(theta, *f(theta))
+    yield start
+    yield from steps_after(f, start, normalizing(start.gradient), FLATNESS)
+
+
+def steps_after(f: Objective, step: Step, guess: Operator, flatness: float) -> Iterator[Step]:
+    """Go on from `step`, with `guess` as the first H, until no step is acceptable."""
+    H, age = guess, 0  # age counts the steps since the last restart
+    while True:
+        old, (step, found) = step, line_search(f, step, -H(step.gradient), 1.0, flatness)
+        if step is not old:
+            yield step
+        move, change = step.theta - old.theta, step.gradient - old.gradient
+        if not (found and np.vdot(move, change) > 0):
+            if age == 0:
+                return
+            H, age = guess, 0  # what we remembered led nowhere
+        elif age in (0, move.size) or needs_restart(step.gradient, old.gradient):
+            H = at_restart = corrected(resized(guess, move, change), move, change)
+            age = 1
+        else:
+            H, age = corrected(at_restart, move, change), age + 1
+
+
+def normalizing(gradient: Array) -> Operator:
+    """The guess when we know nothing: it makes the first step one unit long."""
+    length = np.hypot.reduce(gradient, axis=None, initial=0)  # cannot overflow
+    return lambda v: v / length
+
+
+def resized(H: Operator, move: Array, change: Array) -> Operator:
+    """H, scaled to the curvature that the step met."""
+    size = np.vdot(move, change) / np.vdot(change, H(change))
+    return lambda v: size * H(v)
+
+
+def corrected(H: Operator, move: Array, change: Array) -> Operator:
+    """The BFGS update: H, altered as little as possible to send `change` to `move`."""
+    curvature = np.vdot(move, change)
+
+    def corrected_H(v: Array) -> Array:
+        along = np.vdot(move, v) / curvature  # the step explains this much of v
+        rest = H(v - along * change)  # and H deals with the rest
+        return rest + (along - np.vdot(change, rest) / curvature) * move
+
+    return corrected_H
