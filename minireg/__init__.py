@@ -1,0 +1,51 @@
+"""Logistic and softmax regression from scratch, on NumPy.
+
+The source is a tutorial. Start at `activations`; the README gives the order from there.
+`minireg.plots` and `minireg.testing` are imported separately, as they load matplotlib
+and Hypothesis.
+"""
+
+from . import datasets
+from .activations import log_sigmoid, log_softmax, logsumexp, sigmoid, softmax
+from .features import mean_and_scale, one_hot, polynomial_features
+from .gradcheck import check_gradient, numerical_gradient
+from .losses import logistic_loss, softmax_loss
+from .metrics import evaluate
+from .models import (
+    ConvergenceWarning,
+    LogisticRegression,
+    SeparationWarning,
+    SoftmaxRegression,
+)
+from .objectives import linear_objective, logistic_objective, softmax_objective
+from .optimize import Result, minimize
+from .selection import cross_validate
+from .splitting import train_validation_test_split
+
+__all__ = [
+    "ConvergenceWarning",
+    "LogisticRegression",
+    "Result",
+    "SeparationWarning",
+    "SoftmaxRegression",
+    "check_gradient",
+    "cross_validate",
+    "datasets",
+    "evaluate",
+    "linear_objective",
+    "log_sigmoid",
+    "log_softmax",
+    "logistic_loss",
+    "logistic_objective",
+    "logsumexp",
+    "mean_and_scale",
+    "minimize",
+    "numerical_gradient",
+    "one_hot",
+    "polynomial_features",
+    "sigmoid",
+    "softmax",
+    "softmax_loss",
+    "softmax_objective",
+    "train_validation_test_split",
+]

@@ -6,10 +6,10 @@ Each step of gradient descent partly undoes the one before. With the right beta 
 does not: on a quadratic of n variables, with exact line searches, n steps reach the
 minimum. The three rules for beta agree there, and differ on other functions.
 
->>> f = lambda t: (t[0] ** 2 + 100 * t[1] ** 2, t * [2, 200])
->>> steps = conjugate_gradient(f, np.array([10.0, 1.0]), polak_ribiere)
->>> [round(float(next(steps).value), 6) for _ in range(3)]
-[200.0, 97.91..., 0.0]
+>>> valley = lambda t: (t[0] ** 2 + 100 * t[1] ** 2, t * [2, 200])
+>>> steps = conjugate_gradient(valley, np.array([1.0, 0.01]), polak_ribiere)
+>>> [round(float(next(steps).value), 2) for _ in range(3)]
+[1.01, 0.97, 0.0]
 """
 
 from collections.abc import Callable, Iterator
@@ -64,6 +64,4 @@ def conjugate_gradient(f: Objective, theta: Array, rule: Rule) -> Iterator[Step]
         direction = -step.gradient + beta * direction
 
 
-RULES = {
-    rule.__name__: rule for rule in (fletcher_reeves, polak_ribiere, hestenes_stiefel)
-}
+RULES = {rule.__name__: rule for rule in (fletcher_reeves, polak_ribiere, hestenes_stiefel)}

@@ -8,8 +8,8 @@ step. Above that it can swing for ever, with no NaN to give it away.
 An optimizer is a generator: it yields the start and then each new point, and leaves
 it to `minimize` to decide when to stop.
 
->>> steps = gradient_descent(lambda t: (t @ t / 2, t), np.array([8.0]), 0.5)
->>> [float(next(steps).theta[0]) for _ in range(4)]
+>>> steps = gradient_descent(lambda t: (t * t / 2, t), 8.0, learning_rate=0.5)
+>>> [next(steps).theta for _ in range(4)]
 [8.0, 4.0, 2.0, 1.0]
 """
 

@@ -77,7 +77,9 @@ class Logbook:
         if self.keep_path:
             self.path.append(step.theta)
         if self.verbose and len(str(iteration).rstrip("0")) <= 1:  # 1, 2, ... 10, 20, ...
-            line = f"iteration {iteration:>6}  value {step.value:<16.10g}gradient {size:.2e}"
+            line = (
+                f"iteration {iteration:>6}  value {step.value:<16.10g}gradient {size:.2e}"
+            )
             if validation_loss is not None:
                 line += f"  validation {validation_loss:.6g}"
             print(line, flush=True)

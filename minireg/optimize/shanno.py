@@ -37,7 +37,9 @@ def shanno(f: Objective, theta: Array) -> Iterator[Step]:
     yield from steps_after(f, start, normalizing(start.gradient), FLATNESS)
 
 
-def steps_after(f: Objective, step: Step, guess: Operator, flatness: float) -> Iterator[Step]:
+def steps_after(
+    f: Objective, step: Step, guess: Operator, flatness: float
+) -> Iterator[Step]:
     """Go on from `step`, with `guess` as the first H, until no step is acceptable."""
     H, age = guess, 0  # age counts the steps since the last restart
     while True:

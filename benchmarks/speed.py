@@ -1,0 +1,129 @@
+"""The whole default fit at l2=1, on one thread, beside the peers.
+
+    python benchmarks/speed.py [--all-peers] [part of a workload's name ...]
+
+A peer runs at its default tolerance if that comes within 1e-6 (relative) of the optimal
+cost, and otherwise at the first tenfold tightening that does. The contenders take turns,
+and each one's median is reported.
+"""
+
+import os
+
+os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+import sys
+import time
+import warnings
+from functools import partial
+
+import numpy as np
+from reference import cost
+from sklearn import datasets
+from sklearn.linear_model import LogisticRegression
+
+import minireg
+
+SOLVERS = "lbfgs", "newton-cg", "newton-cholesky"
+TOO_SLOW = 20  # seconds for one fit, after which a peer is not tightened further
+
+
+def simulated(m, n, K, raw):
+    random = np.random.default_rng(0)
+    X = random.normal(size=(m, n))
+    z = X @ random.normal(size=(n, K)) * 1.5 / np.sqrt(n)
+    y = (z + random.gumbel(size=z.shape)).argmax(axis=1)
+    if raw:  # units from 0.01 to 1000, and means of up to five standard deviations
+        X = (X + random.uniform(0, 5, n)) * 10 ** random.uniform(-2, 3, n)
+    return X, y
+
+
+def course(load, degree):
+    data = load(os.environ.get("MINIREG_COURSE_DATA"))
+    print(f"({data.source})", file=sys.stderr)
+    return minireg.polynomial_features(data.X, degree), data.y
+
+
+WORKLOADS = {
+    "admissions": partial(course, minireg.datasets.load_admissions, 1),
+    "microchips": partial(course, minireg.datasets.load_microchips, 6),
+    "iris": partial(datasets.load_iris, return_X_y=True),
+    "wine": partial(datasets.load_wine, return_X_y=True),
+    "breast cancer": partial(datasets.load_breast_cancer, return_X_y=True),
+    "digits": partial(datasets.load_digits, return_X_y=True),
+    "200,000 x 50, well scaled": partial(simulated, 200_000, 50, 2, False),
+    "200,000 x 50, raw": partial(simulated, 200_000, 50, 2, True),
+    "20,000 x 50, raw, ten classes": partial(simulated, 20_000, 50, 10, True),
+    "5,000 x 500, well scaled": partial(simulated, 5_000, 500, 2, False),
+}
+
+
+def fit_minireg(X, y, Model):
+    model = Model(l2=1).fit(X, y)
+    return model.intercept_, model.coef_
+
+
+def fit_sklearn(X, y, tol, solver):
+    model = LogisticRegression(C=1, solver=solver, tol=tol, max_iter=2000).fit(X, y)
+    return model.intercept_, model.coef_
+
+
+def fit_glum(X, y, tol):
+    from glum import GeneralizedLinearRegressor as GLM
+
+    model = GLM(family="binomial", alpha=1 / len(y), l1_ratio=0, gradient_tol=tol).fit(X, y)
+    return model.intercept_, model.coef_
+
+
+def fit_statsmodels(X, y, tol):
+    import statsmodels.api as sm
+
+    alpha = np.r_[0, np.full(X.shape[1], 1 / len(y))]
+    model = sm.GLM(y, np.column_stack([np.ones(len(y)), X]), family=sm.families.Binomial())
+    theta = model.fit_regularized(alpha=alpha, L1_wt=0).params  # it takes no tolerance
+    return theta[0], theta[1:]
+
+
+def timed(fit):
+    start = time.perf_counter()
+    weights = fit()
+    return time.perf_counter() - start, weights
+
+
+def race(X, y, all_peers):
+    Model = minireg.LogisticRegression if y.max() == 1 else minireg.SoftmaxRegression
+    ours = partial(fit_minireg, X, y, Model)
+    best = cost(X, y, 1, *fit_sklearn(X, y, 1e-12, "newton-cholesky"))
+    assert cost(X, y, 1, *ours()) <= best * (1 + 1e-8)
+    peers = {solver: partial(fit_sklearn, solver=solver) for solver in SOLVERS}
+    if all_peers and y.max() == 1:
+        peers |= {"glum": fit_glum, "statsmodels": fit_statsmodels}
+    runners = {"minireg": ours}
+    for name, peer in peers.items():
+        for tol in 10.0 ** -np.arange(4, 5 if name == "statsmodels" else 10):
+            seconds, weights = timed(fit := partial(peer, X, y, tol))
+            if cost(X, y, 1, *weights) <= best * (1 + 1e-6):
+                runners[name] = fit
+            if name in runners or seconds > TOO_SLOW:
+                break
+    times = {name: [] for name in runners}
+    for turn in range(41):
+        for name, fit in runners.items():
+            if sum(times[name]) < (TOO_SLOW if turn < 7 else 2):
+                times[name].append(timed(fit)[0])
+    return {name: np.median(seconds) for name, seconds in times.items()}
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    all_peers = "--all-peers" in sys.argv
+    wanted = [word for word in sys.argv[1:] if word != "--all-peers"] or [""]
+    columns = ["minireg", *SOLVERS, *["glum", "statsmodels"] * all_peers]
+    print("| ms |", " | ".join(columns), "| times as fast |")
+    ratios = []
+    for name, load in WORKLOADS.items():
+        if any(word in name for word in wanted):
+            times = race(*load(), all_peers)
+            ratios.append(min(times.get(s, np.inf) for s in SOLVERS) / times["minireg"])
+            cells = (f"{1e3 * times[c]:,.1f}" if c in times else "-" for c in columns)
+            print(f"| {name} |", " | ".join(cells), f"| {ratios[-1]:.2f} |", flush=True)
+    print(f"Geometric mean: {np.exp(np.log(ratios).mean()):.2f}")

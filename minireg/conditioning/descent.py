@@ -1,0 +1,92 @@
+"""Step 3: run conjugate gradient with the curvature divided out.
+
+Shanno's method starts from a guess at the inverse curvature. Hand it a measured one and
+it is preconditioned; nothing else changes. The curvature shifts as theta moves, so we
+work in rounds: measure, take steps while they make good progress, measure again.
+
+The measurement also says when to stop. If the bowl were exact, the cost J would have
+g' H^-1 g / 2 left to fall, whatever the columns' units. So the size that we give the
+gradient g, to compare with the tolerance, is
+
+    sqrt(g' H^-1 g / J)
+
+>>> x = np.arange(12.0)[:, None]
+>>> y = np.array([0, 0, 1, 0, 0, 1, 0, 1, 1, 1, 1, 1])
+>>> [round(descend(Problem(unit * x, y, 1)).value, 12) for unit in (1e-9, 1, 1e9)]
+[0.417423004475, 0.417423004475, 0.417423004475]
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from ..activations import Array
+from ..objectives import Objective
+from ..optimize import Result, Step, minimize
+from ..optimize.logbook import REASONS
+from ..optimize.shanno import Operator, steps_after
+from ..problem import Problem
+from .budget import measure
+
+FLATNESS = 0.3  # a measured guess has about the right length, so the search can be rough
+GOOD_PROGRESS = 0.1  # a step that shrinks the gradient to this share of its size
+CLOSE = 1e-8  # how near the optimal cost, relatively, a converged fit must be
+PATIENCE = 5  # rounds without progress, after which only rounding is left
+
+
+def descend(problem: Problem, tol: float = 1e-8, **options: Any) -> Result:
+    """`minimize`, from zeros, with the optimizer below."""
+    optimizer = partial(preconditioned_cg, problem, tol)
+    result = minimize(problem.objective(), problem.zeros(), optimizer, tol=tol, **options)
+    if result.reason == REASONS["stuck"] and result.history.gradient_size[-1] ** 2 < CLOSE:
+        reason = "Converged as far as rounding allows."
+        return replace(result, converged=True, reason=reason)
+    return result
+
+
+def preconditioned_cg(
+    problem: Problem, tol: float, f: Objective, theta: Array
+) -> Iterator[Step]:
+    step = record = Step(theta, *f(theta), math.inf)
+    taken, idle, in_doubt = 0, 0, False
+    for round_number in count():
+        divide, due = measure(problem, step.theta, round_number, taken, in_doubt)
+        step = start = sized(step, divide, problem)
+        yield step
+        in_doubt = True  # as it stays if the line search gives up
+        for new in steps_after(f, start, divide, FLATNESS):
+            old, step, taken = step, sized(new, divide, problem), taken + 1
+            if size(step) <= tol and not penalty_vouches(step, problem):
+                break  # a rough or stale measurement may flatter, so take a better one
+            if taken >= due and size(step) > max(tol, GOOD_PROGRESS * size(old)):
+                in_doubt = False
+                break
+            yield step
+        if start.value < record.value * (1 - 1e-13) or size(start) < size(record) / 2:
+            record, idle = start, 0
+        elif (idle := idle + 1) > PATIENCE:
+            return
+
+
+def sized(step: Step, divide: Operator, problem: Problem) -> Step:
+    # With no penalty, a total loss this small means that every row is classified right.
+    # No optimum exists then (see `separation`), and nothing is gained by going on.
+    if step.value == 0 or (problem.l2 == 0 and step.value < 0.01 * problem.least_share):
+        return step._replace(gradient_size=0.0)
+    fall = abs(np.vdot(step.gradient, divide(step.gradient)))
+    return step._replace(gradient_size=math.sqrt(fall / step.value))
+
+
+def size(step: Step) -> float:
+    return step.gradient_size or 0.0
+
+
+def penalty_vouches(step: Step, problem: Problem) -> bool:
+    """The penalty alone curves by l2 / m, which bounds how far the cost can still fall."""
+    steepness = problem.total_weight * np.vdot(step.gradient, step.gradient)
+    return bool(steepness < 2 * problem.l2 * CLOSE * step.value)

@@ -1,0 +1,16 @@
+"""Data to experiment on: two real tables, two simulated ones, and your own CSV file."""
+
+from .bundled import PENGUINS_CSV, load_iris, load_penguins
+from .course import load_admissions, load_microchips
+from .csv_reader import load_csv
+from .dataset import Dataset
+
+__all__ = [
+    "PENGUINS_CSV",
+    "Dataset",
+    "load_admissions",
+    "load_csv",
+    "load_iris",
+    "load_microchips",
+    "load_penguins",
+]

@@ -1,0 +1,29 @@
+"""The two real tables that come with minireg."""
+
+import warnings
+from dataclasses import replace
+from pathlib import Path
+
+from .csv_reader import load_csv
+from .dataset import Dataset
+
+PENGUINS_CSV = Path(__file__).with_name("penguins.csv")
+
+
+def load_iris() -> Dataset:
+    """150 flowers of three species, measured by Edgar Anderson and analysed by R. A.
+    Fisher (1936). The rows are those that scikit-learn distributes."""
+    iris = load_csv(Path(__file__).with_name("iris.csv"))
+    return replace(iris, source="Iris (Anderson; Fisher, 1936)")
+
+
+def load_penguins() -> Dataset:
+    """The species and four body measurements of the 342 Palmer penguins that have them.
+
+    Collected by Kristen Gorman with Palmer Station LTER; published under CC0 by Allison
+    Horst, Alison Hill and Gorman. `PENGUINS_CSV` also has island, sex and year.
+    """
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # two birds were not measured; see n_dropped
+        birds = load_csv(PENGUINS_CSV, "species", features=[2, 3, 4, 5], drop_missing=True)
+    return replace(birds, source="Palmer penguins (Gorman; Horst, Hill and Gorman)")

@@ -1,0 +1,170 @@
+"""The front door. Whatever users pass leaves here as clean arrays, or as a clear error.
+
+Rows and columns in messages count from 0, as indexing does.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .activations import Array
+
+LARGEST = 1e100  # curvature is made of squares, and those must stay within floats
+
+
+def checked_matrix(X: Any, name: str = "X") -> Array:
+    """Finite floats, rows by columns. A flat sequence is one column."""
+    if hasattr(X, "toarray"):
+        raise ValueError(
+            f"{name} is sparse, which is not supported: pass {name}.toarray()."
+        )
+    try:
+        cells = np.asarray(_unmasked(X))
+    except ValueError:
+        raise ValueError(f"The rows of {name} differ in length: even them up.") from None
+    if cells.ndim == 1:
+        cells = cells[:, None]
+    if cells.ndim != 2 or cells.size == 0:
+        fault = "has no rows" if cells.shape[:1] == (0,) else f"has shape {cells.shape}"
+        raise ValueError(
+            f"{name} {fault}: pass a table of at least one row and one column."
+        )
+    if cells.dtype.kind in "cmMV":
+        raise ValueError(
+            f"{name} holds {cells.dtype} values: convert them to real numbers."
+        )
+    try:
+        numbers = cells.astype(float, copy=False)
+    except (TypeError, ValueError):
+        numbers = np.vectorize(_number_or_nan, otypes=[float])(cells)
+    flat = numbers.ravel("K")
+    if not np.vdot(flat, flat) < LARGEST**2:  # one quick pass clears almost every table
+        for i, j in np.argwhere(~(abs(numbers) <= LARGEST))[:1]:
+            names = column_names(X)
+            raise ValueError(
+                f"{name} has {str(cells[i, j]).replace('nan', 'NaN')!r} at row {i}, column "
+                f"{repr(names[j]) if names else j}, where a finite number within "
+                f"±{LARGEST:g} is needed. Drop or fill missing cells, rescale huge columns, "
+                "and turn text into indicator columns (load_csv can)."
+            )
+    return numbers
+
+
+def refuse_tiny_columns(X: Array) -> None:
+    for j in np.flatnonzero(abs(X[0]) < 1 / LARGEST):
+        if abs(X[:, j].max()) + abs(X[:, j].min()) < 1 / LARGEST and X[:, j].any():
+            raise ValueError(f"Column {j} is below {1 / LARGEST:g} throughout: rescale it.")
+
+
+def column_names(X: Any) -> list[str] | None:
+    """A DataFrame's names, found without importing pandas."""
+    return [str(name) for name in X.columns] if hasattr(X, "columns") else None
+
+
+def checked_names(X: Any, given: Any, n_columns: int) -> list[str] | None:
+    own = column_names(X)
+    if given is None:
+        return own
+    names = [str(name) for name in given]
+    if isinstance(given, str) or len(names) != n_columns or own not in (None, names):
+        raise ValueError(
+            f"feature_names must list the {n_columns} columns of X. "
+            "Leave it out for a DataFrame, which has its own."
+        )
+    return names
+
+
+def matching_matrix(
+    X: Any, names: list[str] | None, n_columns: int, name: str = "X"
+) -> Array:
+    """New rows, which must have the columns of the training rows, in the same order."""
+    own = column_names(X)
+    if names and own and own != names:
+        raise ValueError(
+            f"{name} has the columns {own}, but the fit had {names}. "
+            f"Select those, in that order."
+        )
+    rows = checked_matrix(X, name)
+    if rows.shape[1] != n_columns:
+        raise ValueError(
+            f"{name} has {rows.shape[1]} column(s), but the fit had {n_columns}. "
+            "Pass the same columns; a single row is written [[a, b, ...]]."
+        )
+    return rows
+
+
+def checked_labels(y: Any, n_rows: int, name: str = "y") -> NDArray:
+    """One label a row, none of them missing."""
+    labels = cells = np.asarray(_unmasked(y))
+    if labels.shape not in [(n_rows,), (n_rows, 1)]:
+        raise ValueError(
+            f"The lengths differ: X has {n_rows} rows but {name} has shape {labels.shape}. "
+            "Pass one label for each row (of one-hot rows, take the argmax)."
+        )
+    if labels.dtype.kind in "US" and not isinstance(y, np.ndarray):
+        cells = np.asarray(y, dtype=object)  # NumPy has turned any NaN or 1 into text
+    if cells.dtype.kind == "O":
+        missing = np.array([_is_missing(label) for label in cells.flat])
+    else:
+        missing = cells == "" if cells.dtype.kind == "U" else cells != cells
+    if missing.any():
+        row = missing.argmax()
+        raise ValueError(
+            f"{name} has a missing label at row {row}: drop or label that row."
+        )
+    if cells.dtype.kind == "O":
+        kinds = {isinstance(label, str | bytes) for label in set(cells.flat)}
+        if len(kinds) > 1:
+            raise ValueError(
+                f"{name} mixes text with numbers: make the labels all one kind."
+            )
+    return labels.ravel()
+
+
+def class_numbers(labels: NDArray, classes: NDArray, name: str = "y") -> NDArray[np.intp]:
+    """Each label's position among the classes of the training rows."""
+    position = {label: k for k, label in enumerate(classes.tolist())}
+    try:
+        return np.array([position[label] for label in labels.tolist()], dtype=np.intp)
+    except KeyError as unseen:
+        raise ValueError(
+            f"{name} has the label {unseen}, which the training rows never had (theirs are "
+            f"{classes}). Mend it, or split with stratify=True."
+        ) from None
+
+
+def checked_weights(sample_weight: Any, n_rows: int) -> Array | None:
+    if sample_weight is None:
+        return None
+    weights = checked_matrix(sample_weight, "sample_weight")
+    if weights.shape != (n_rows, 1) or weights.min() < 0 or weights.max() < 1 / LARGEST:
+        raise ValueError(
+            f"sample_weight must be {n_rows} numbers, one a row: none negative, not all zero."
+        )
+    return weights.ravel()
+
+
+def take_rows(table: Any, rows: NDArray) -> Any:
+    """A DataFrame stays a DataFrame, and so keeps its column names."""
+    return table.iloc[rows] if hasattr(table, "iloc") else np.asanyarray(table)[rows]
+
+
+def _unmasked(values: Any) -> Any:
+    """np.asarray would drop a mask, and use the values under it."""
+    masked = hasattr(values, "filled") and np.ma.is_masked(values)
+    return values.astype(object).filled(np.nan) if masked else values
+
+
+def _number_or_nan(cell: Any) -> float:
+    try:
+        return float(cell)
+    except (TypeError, ValueError):
+        return np.nan
+
+
+def _is_missing(label: Any) -> bool:
+    """None, blank text, or anything that does not equal itself (NaN, pandas' NA)."""
+    if isinstance(label, str):
+        return not label.strip()
+    return label is None or str(label == label) != "True"

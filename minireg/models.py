@@ -1,0 +1,266 @@
+"""The two models: check the input once, solve, keep the result.
+
+>>> hours = [[0], [1], [2], [3], [4], [5]]
+>>> model = LogisticRegression().fit(hours, ["fail", "fail", "pass", "fail", "pass", "pass"])
+>>> model.predict([[1], [4]]).tolist()
+['fail', 'pass']
+"""
+
+import math
+import warnings
+from dataclasses import KW_ONLY, dataclass
+from numbers import Real
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import inputs
+from .activations import Array, log_softmax, softmax
+from .estimator import Estimator, NotFittedError
+from .features import polynomial_features, polynomial_names
+from .fitting import Fit, solve
+from .objectives import logits
+from .optimize.logbook import UPHILL
+from .problem import Problem
+from .summary import Summary
+
+MAX_CLASSES = 1000
+
+Self = TypeVar("Self", bound="Model")
+
+
+class ConvergenceWarning(UserWarning):
+    """The optimizer stopped short of the optimum."""
+
+
+class SeparationWarning(UserWarning):
+    """Without a penalty, these rows have no optimum."""
+
+
+@dataclass(repr=False, eq=False)
+class Model(Estimator):
+    """All that the two models share. Their settings are:
+
+    l2             the strength of the penalty; scikit-learn's C is 1 / l2
+    degree         fit polynomial_features(X, degree)
+    standardize    penalize the weights of standardized terms, so that units do not matter
+    solver         "cg", conditioned conjugate gradient, or "gd", plain gradient descent
+    learning_rate  for "gd"; the default comes from the data and cannot diverge
+    tol            on the gradient's size, measured free of units; see `fitting.solve`
+
+    The others are those of `minimize`.
+    """
+
+    l2: float = 0.0
+    degree: int = 1
+    standardize: bool = False
+    solver: str = "cg"
+    _: KW_ONLY
+    learning_rate: float | None = None
+    tol: float | None = None
+    max_iter: int = 10_000
+    patience: int = 50
+    keep_path: bool = False
+    verbose: bool = False
+
+    def fit(
+        self: Self,
+        X: Any,
+        y: Any,
+        validation: tuple[Any, Any] | None = None,
+        sample_weight: Any = None,
+        *,
+        feature_names: Any = None,
+    ) -> Self:
+        """`validation` is (X, y), and turns early stopping on. A row of weight w counts as
+        w rows. `feature_names` names the columns of an X that is not a DataFrame."""
+        self._check_settings()
+        rows = inputs.checked_matrix(X)
+        names = inputs.checked_names(X, feature_names, rows.shape[1])
+        labels = inputs.checked_labels(y, len(rows))
+        weights = inputs.checked_weights(sample_weight, len(rows))
+        if weights is not None and not weights.all():
+            rows, labels, weights = (part[weights > 0] for part in (rows, labels, weights))
+        classes = np.unique(labels)
+        self._check_classes(classes, len(labels))
+        terms = _terms(rows, self.degree)
+        if self.l2 == 0 or self.standardize:
+            inputs.refuse_tiny_columns(terms)
+        n_logits = len(classes) if self._multiclass else 1
+        problem = Problem(terms, classes.searchsorted(labels), n_logits, self.l2, weights)
+        held_out = None
+        if validation is not None:
+            if not isinstance(validation, tuple | list) or len(validation) != 2:
+                raise ValueError("validation must be a pair: pass validation=(X, y).")
+            other = inputs.matching_matrix(
+                validation[0], names, rows.shape[1], "validation X"
+            )
+            labels = inputs.checked_labels(validation[1], len(other), "validation y")
+            numbers = inputs.class_numbers(labels, classes, "validation y")
+            held_out = Problem(_terms(other, self.degree), numbers, n_logits)
+
+        settings = self.get_params()
+        del settings["l2"], settings["degree"]  # these are in the problem
+        fit = solve(problem, held_out, **settings)
+
+        self.classes_, self.n_features_in_, self.result_ = (
+            classes,
+            rows.shape[1],
+            fit.result,
+        )
+        theta = fit.result.theta.reshape(-1, n_logits)
+        self.intercept_, self.coef_ = theta[0].copy(), theta[1:].T.copy()
+        self._names, self._degree, self._covariances = names, self.degree, fit.covariances
+        _warn(fit)
+        return self
+
+    def decision_function(self, X: Any) -> Array:
+        """The logits, (m, K). With two classes, (m,): the log odds of `classes_[1]`."""
+        z = self._logits(X)
+        return z[:, 1] - z[:, 0] if z.shape[1] == 2 else z
+
+    def predict_proba(self, X: Any) -> Array:
+        """(m, K), a column for each of `classes_`."""
+        return softmax(self._logits(X))
+
+    def predict_log_proba(self, X: Any) -> Array:
+        return log_softmax(self._logits(X))
+
+    def predict(self, X: Any, threshold: float | None = None) -> NDArray:
+        """The likeliest label or, given a threshold, `classes_[1]` wherever its
+        probability is above that."""
+        z = self._logits(X)
+        if threshold is None:
+            return self.classes_[z.argmax(axis=1)]
+        if z.shape[1] != 2 or not 0 <= threshold <= 1:
+            raise ValueError("A threshold needs two classes, and must be from 0 to 1.")
+        return self.classes_[(softmax(z)[:, 1] > threshold).astype(int)]
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of rows predicted right."""
+        predicted = self.predict(X).astype(object)
+        labels = inputs.checked_labels(y, len(predicted))
+        if set(labels.tolist()).isdisjoint(self.classes_.tolist()):
+            raise ValueError(
+                f"y has none of the labels {self.classes_}: use those of the fit."
+            )
+        weights = inputs.checked_weights(sample_weight, len(predicted))
+        return float(np.average(predicted == labels.astype(object), weights=weights))
+
+    def summary(self, reference: Any = None, level: float = 0.95) -> Summary:
+        """Each class against the `reference` class, which is `classes_[0]` unless given."""
+        theta, classes = self._theta(), self.classes_.tolist()
+        if reference is not None and reference not in classes:
+            raise ValueError(
+                f"The reference {reference!r} is no class: use one of {classes}."
+            )
+        if not 0 < level < 1:
+            raise ValueError(
+                f"level is {level}: use a share between 0 and 1, such as 0.95."
+            )
+        r = 0 if reference is None else classes.index(reference)
+        others = [k for k in range(len(classes)) if k != r]
+        shown = others if self._multiclass else others[0]
+        C, errors = self._covariances, None
+        if isinstance(C, str):
+            note = f"No standard errors, intervals or p-values: {C}"
+        else:  # the variance of a difference
+            errors = np.sqrt(C[:, shown, shown].T + C[:, r, r] - 2 * C[:, shown, r].T).T
+            note = "Intervals are for the coefficients, and like the p-values are Wald's."
+        return Summary(
+            f"{self!r}. {self.result_.reason.split(',')[0]}",
+            ["(intercept)", *polynomial_names(self._column_names(), self._degree)],
+            [classes[k] for k in others],
+            classes[r],
+            (theta - theta[:, [r]])[:, shown],
+            errors,
+            level,
+            note,
+        )
+
+    def __str__(self) -> str:
+        if not hasattr(self, "result_"):
+            return f"{self!r}, not fitted"
+        return f"{self!r}, fitted to the classes {self.classes_}\n{self.result_}"
+
+    @property
+    def feature_names_in_(self) -> NDArray:
+        if not getattr(self, "_names", None):
+            raise AttributeError("The columns had no names: pass feature_names to fit.")
+        return np.array(self._names, dtype=object)
+
+    def _column_names(self) -> list[str]:
+        return self._names or [f"x{j + 1}" for j in range(self.n_features_in_)]
+
+    def _theta(self) -> Array:
+        """(n + 1, K). Logistic regression is softmax with class 0's weights held at zero."""
+        if not hasattr(self, "result_"):
+            raise NotFittedError(f"{self!r} is not fitted yet: call fit(X, y) first.")
+        theta = np.vstack([self.intercept_, self.coef_.T])
+        return theta if self._multiclass else np.hstack([np.zeros_like(theta), theta])
+
+    def _logits(self, X: Any) -> Array:
+        theta = self._theta()
+        rows = inputs.matching_matrix(X, self._names, self.n_features_in_)
+        return logits(_terms(rows, self._degree), theta)
+
+    def _check_settings(self) -> None:
+        rate = self.learning_rate
+        for name, valid, remedy in [
+            (
+                "l2",
+                isinstance(self.l2, Real) and 0 <= self.l2 < math.inf,
+                "a number, 0 or more",
+            ),
+            ("solver", self.solver in ("cg", "gd"), "'cg' or 'gd'"),
+            ("standardize", self.standardize in (True, False), "True or False"),
+            (
+                "learning_rate",
+                rate is None or (isinstance(rate, Real) and 0 < rate < math.inf),
+                "a positive number, or None",
+            ),
+        ]:
+            if not valid:
+                raise ValueError(f"{name} is {getattr(self, name)!r}: use {remedy}.")
+
+    def _check_classes(self, classes: NDArray, n_rows: int) -> None:
+        K = len(classes)
+        if K == 1:
+            raise ValueError(f"y has only one class, {classes}: a fit needs at least two.")
+        fractional = classes.dtype.kind == "f" and (classes != classes.round()).any()
+        if K > MAX_CLASSES or (fractional and K > max(10, n_rows / 2)):
+            raise ValueError(
+                f"y has {K:,} distinct values, like a continuous measurement or an ID. "
+                f"Group them into classes; the limit is {MAX_CLASSES:,}."
+            )
+        if K > 2 and not self._multiclass:
+            raise ValueError(
+                f"y has {K} classes, {classes}, not two: use SoftmaxRegression."
+            )
+
+
+class LogisticRegression(Model):
+    """Two classes: P(classes_[1]) = sigmoid(intercept_ + coef_ . x). See `Model`."""
+
+    _multiclass = False
+
+
+class SoftmaxRegression(Model):
+    """Two or more classes: P = softmax(intercept_ + coef_ @ x). See `Model`."""
+
+
+def _terms(rows: Array, degree: int) -> Array:
+    if degree == 1:
+        return rows
+    with np.errstate(all="ignore"):
+        terms = polynomial_features(rows, degree)
+    return inputs.checked_matrix(terms, f"X raised to degree {degree}")
+
+
+def _warn(fit: Fit) -> None:
+    result = fit.result
+    if fit.separated:
+        warnings.warn(result.reason, SeparationWarning, stacklevel=3)
+    elif not (result.converged or result.stopped_early) or UPHILL in result.reason:
+        warnings.warn(result.reason, ConvergenceWarning, stacklevel=3)
