@@ -11,6 +11,7 @@ import os
 
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
+import signal
 import sys
 import time
 import warnings
@@ -24,7 +25,7 @@ from sklearn.linear_model import LogisticRegression
 import minireg
 
 SOLVERS = "lbfgs", "newton-cg", "newton-cholesky"
-TOO_SLOW = 20  # seconds for one fit, after which a peer is not tightened further
+TOO_SLOW = 20  # seconds for one fit, after which a peer is given up
 
 
 def simulated(m, n, K, raw):
@@ -85,8 +86,20 @@ def fit_statsmodels(X, y, tol):
 
 def timed(fit):
     start = time.perf_counter()
-    weights = fit()
-    return time.perf_counter() - start, weights
+    fit()
+    return time.perf_counter() - start
+
+
+def in_time(fit):
+    """The fitted weights, or None if they take too long."""
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
+    signal.alarm(TOO_SLOW)
+    try:
+        return fit()
+    except KeyboardInterrupt:
+        return None
+    finally:
+        signal.alarm(0)
 
 
 def race(X, y, all_peers):
@@ -100,16 +113,16 @@ def race(X, y, all_peers):
     runners = {"minireg": ours}
     for name, peer in peers.items():
         for tol in 10.0 ** -np.arange(4, 5 if name == "statsmodels" else 10):
-            seconds, weights = timed(fit := partial(peer, X, y, tol))
-            if cost(X, y, 1, *weights) <= best * (1 + 1e-6):
+            weights = in_time(fit := partial(peer, X, y, tol))
+            if weights and cost(X, y, 1, *weights) <= best * (1 + 1e-6):
                 runners[name] = fit
-            if name in runners or seconds > TOO_SLOW:
+            if name in runners or not weights:
                 break
     times = {name: [] for name in runners}
     for turn in range(41):
         for name, fit in runners.items():
             if sum(times[name]) < (TOO_SLOW if turn < 7 else 2):
-                times[name].append(timed(fit)[0])
+                times[name].append(timed(fit))
     return {name: np.median(seconds) for name, seconds in times.items()}
 
 

@@ -49,7 +49,7 @@ def solve(
     if validation is not None:
         options["validation_loss"] = unpenalized_loss(validation, restore)
     if tol is None:  # the last digits are nearly free for CG on a small table, only
-        tol = 1e-6 if solver == "gd" or (problem.l2 > 0 and Z.size > 1e6) else 1e-8
+        tol = 1e-6 if solver == "gd" or (problem.l2 > 0 and Z.size * seen.n_logits > 1e6) else 1e-8
     if solver == "cg":
         result = descend(seen, tol, **options)
     else:

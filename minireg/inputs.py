@@ -62,6 +62,10 @@ def column_names(X: Any) -> list[str] | None:
     return [str(name) for name in X.columns] if hasattr(X, "columns") else None
 
 
+def default_names(n_columns: int) -> list[str]:
+    return [f"x{j + 1}" for j in range(n_columns)]
+
+
 def checked_names(X: Any, given: Any, n_columns: int) -> list[str] | None:
     own = column_names(X)
     if given is None:

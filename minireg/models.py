@@ -84,7 +84,7 @@ class Model(Estimator):
             rows, labels, weights = (part[weights > 0] for part in (rows, labels, weights))
         classes = np.unique(labels)
         self._check_classes(classes, len(labels))
-        terms = _terms(rows, self.degree)
+        terms = _expanded(rows, self.degree)
         if self.l2 == 0 or self.standardize:
             inputs.refuse_tiny_columns(terms)
         n_logits = len(classes) if self._multiclass else 1
@@ -98,7 +98,7 @@ class Model(Estimator):
             )
             labels = inputs.checked_labels(validation[1], len(other), "validation y")
             numbers = inputs.class_numbers(labels, classes, "validation y")
-            held_out = Problem(_terms(other, self.degree), numbers, n_logits)
+            held_out = Problem(_expanded(other, self.degree), numbers, n_logits)
 
         settings = self.get_params()
         del settings["l2"], settings["degree"]  # these are in the problem
@@ -191,19 +191,27 @@ class Model(Estimator):
         return np.array(self._names, dtype=object)
 
     def _column_names(self) -> list[str]:
-        return self._names or [f"x{j + 1}" for j in range(self.n_features_in_)]
+        return self._names or inputs.default_names(self.n_features_in_)
+
+    def _require_fit(self) -> None:
+        if not hasattr(self, "result_"):
+            raise NotFittedError(f"{self!r} is not fitted yet: call fit(X, y) first.")
 
     def _theta(self) -> Array:
         """(n + 1, K). Logistic regression is softmax with class 0's weights held at zero."""
-        if not hasattr(self, "result_"):
-            raise NotFittedError(f"{self!r} is not fitted yet: call fit(X, y) first.")
+        self._require_fit()
         theta = np.vstack([self.intercept_, self.coef_.T])
         return theta if self._multiclass else np.hstack([np.zeros_like(theta), theta])
 
+    def _rows(self, X: Any) -> Array:
+        self._require_fit()
+        return inputs.matching_matrix(X, self._names, self.n_features_in_)
+
+    def _terms(self, X: Any) -> Array:
+        return _expanded(self._rows(X), self._degree)
+
     def _logits(self, X: Any) -> Array:
-        theta = self._theta()
-        rows = inputs.matching_matrix(X, self._names, self.n_features_in_)
-        return logits(_terms(rows, self._degree), theta)
+        return logits(self._terms(X), self._theta())
 
     def _check_settings(self) -> None:
         rate = self.learning_rate
@@ -250,7 +258,7 @@ class SoftmaxRegression(Model):
     """Two or more classes: P = softmax(intercept_ + coef_ @ x). See `Model`."""
 
 
-def _terms(rows: Array, degree: int) -> Array:
+def _expanded(rows: Array, degree: int) -> Array:
     if degree == 1:
         return rows
     with np.errstate(all="ignore"):

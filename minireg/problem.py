@@ -37,21 +37,9 @@ class Problem:
         return np.zeros(n + 1 if self.n_logits == 1 else (n + 1, self.n_logits))
 
     def objective(self) -> Objective:
-        """A long table is added up in batches, each small enough to stay in the cache."""
-        batches = row_batches(self.X, 500_000)
-        if len(batches) == 1:
-            return linear_objective(self.loss, self.X, self.y, self.l2, self.sample_weight)
-        parts = [self.rows(batch) for batch in batches]
-        shares = np.array([part.total_weight for part in parts]) / self.total_weight
-        objectives = [part.objective() for part in parts]
+        return linear_objective(self.loss, self.X, self.y, self.l2, self.sample_weight)
 
-        def total(theta: Array) -> tuple[float, Array]:
-            values, gradients = zip(*(f(theta) for f in objectives), strict=True)
-            return float(shares @ values), np.tensordot(shares, gradients, 1)
-
-        return total
-
-    def rows(self, chosen: NDArray | slice) -> "Problem":
+    def rows(self, chosen: NDArray) -> "Problem":
         """Some of the rows, with the penalty cut in proportion to their weight."""
         weights = None if self.sample_weight is None else self.sample_weight[chosen]
         part = replace(self, X=self.X[chosen], y=self.y[chosen], sample_weight=weights)
@@ -66,9 +54,3 @@ class Problem:
     @cached_property
     def least_share(self) -> float:
         return float(self.shares.min())
-
-
-def row_batches(X: Array, entries: int = 50_000) -> list[slice]:
-    """Slices of about so many entries, for work that should not copy all of X."""
-    size = max(500, entries // (X.shape[1] + 1))
-    return [slice(start, start + size) for start in range(0, len(X), size)]

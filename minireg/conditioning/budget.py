@@ -16,7 +16,7 @@ from ..problem import Problem
 from .curvature import by_class, diagonal, whole
 
 # Prices are counted in the multiply-adds of a matrix product.
-STEP_PER_ENTRY = 30  # a step waits on memory for each entry of X, where a product does not
+STEP_PER_ENTRY = 15  # a step waits on memory for each entry of X, where a product does not
 STEP_OVERHEAD = 4e6  # Python's own share of a step
 FREE_STEPS = 3  # we may spend this much before the first step
 ROWS_PER_COLUMN = 30  # in the first round's sample; each round doubles it
@@ -40,6 +40,15 @@ def measure(
             # Rounds lengthen as the fit drags on: CG then needs its memory of the steps.
             return grade(sample, theta), taken + max(int(price), taken // 10)
     return diagonal(sample, theta), max(price, 2 * taken)
+
+
+def standards(problem: Problem) -> tuple[float, float]:
+    """The line search's flatness, and the share of the gradient that a good step leaves.
+
+    We are demanding while trials and measurements cost little beside Python's overhead.
+    """
+    small = STEP_PER_ENTRY * problem.X.size < STEP_OVERHEAD / 10
+    return (0.15, 0.05) if small else (0.6, 0.3)
 
 
 def some_rows(problem: Problem, wanted: int) -> Problem:

@@ -25,14 +25,14 @@ import numpy as np
 from ..activations import Array
 from ..objectives import logits
 from ..optimize.shanno import Operator
-from ..problem import Problem, row_batches
+from ..problem import Problem
 
 RIDGE = 1e-15  # curvature this far below the largest is lost in rounding
 
 
 def diagonal(problem: Problem, theta: Array) -> Operator:
     _, spread = _row_curvatures(problem, theta)
-    squares = sum(problem.X[rows].T ** 2 @ spread[rows] for rows in row_batches(problem.X))
+    squares = sum(problem.X[rows].T ** 2 @ spread[rows] for rows in _batches(problem.X))
     d = np.vstack([spread.sum(axis=0), squares]) + _penalty(problem)[:, None]
     d += RIDGE * d.max(axis=1, keepdims=True)
     d[d == 0] = np.inf  # a constant column, whose weight stays at 0
@@ -74,7 +74,7 @@ def whole(problem: Problem, theta: Array) -> Operator:
 def gram(X: Array, weights: Array) -> Array:
     """The sum over the rows of weight * x x', where x = (1, the row)."""
     total = np.zeros((X.shape[1] + 1, X.shape[1] + 1))
-    for rows in row_batches(X):
+    for rows in _batches(X):
         root = np.sqrt(weights[rows, None])
         x = np.concatenate([root, root * X[rows]], axis=1)
         total += x.T @ x
@@ -112,6 +112,12 @@ def unit_diagonal(H: Array) -> Array:
     H /= size
     H /= size[:, None]
     return size
+
+
+def _batches(X: Array) -> list[slice]:
+    """Slices of rows that fit in the processor's cache, so that X is never copied whole."""
+    size = max(500, 50_000 // (X.shape[1] + 1))
+    return [slice(start, start + size) for start in range(0, len(X), size)]
 
 
 def _row_curvatures(problem: Problem, theta: Array) -> tuple[Array, Array]:

@@ -31,10 +31,8 @@ from ..optimize import Result, Step, minimize
 from ..optimize.logbook import REASONS
 from ..optimize.shanno import Operator, steps_after
 from ..problem import Problem
-from .budget import measure
+from .budget import measure, standards
 
-FLATNESS = 0.3  # a measured guess has about the right length, so the search can be rough
-GOOD_PROGRESS = 0.1  # a step that shrinks the gradient to this share of its size
 CLOSE = 1e-8  # how near the optimal cost, relatively, a converged fit must be
 PATIENCE = 5  # rounds without progress, after which only rounding is left
 
@@ -53,17 +51,18 @@ def preconditioned_cg(
     problem: Problem, tol: float, f: Objective, theta: Array
 ) -> Iterator[Step]:
     step = record = Step(theta, *f(theta), math.inf)
+    flatness, good_progress = standards(problem)
     taken, idle, in_doubt = 0, 0, False
     for round_number in count():
         divide, due = measure(problem, step.theta, round_number, taken, in_doubt)
         step = start = sized(step, divide, problem)
         yield step
         in_doubt = True  # as it stays if the line search gives up
-        for new in steps_after(f, start, divide, FLATNESS):
+        for new in steps_after(f, start, divide, flatness):
             old, step, taken = step, sized(new, divide, problem), taken + 1
             if size(step) <= tol and not penalty_vouches(step, problem):
                 break  # a rough or stale measurement may flatter, so take a better one
-            if taken >= due and size(step) > max(tol, GOOD_PROGRESS * size(old)):
+            if taken >= due and size(step) > max(tol, good_progress * size(old)):
                 in_doubt = False
                 break
             yield step
@@ -77,9 +76,9 @@ def sized(step: Step, divide: Operator, problem: Problem) -> Step:
     # With no penalty, a total loss this small means that every row is classified right.
     # No optimum exists then (see `separation`), and nothing is gained by going on.
     if step.value == 0 or (problem.l2 == 0 and step.value < 0.01 * problem.least_share):
-        return step._replace(gradient_size=0.0)
+        return Step(*step[:3], 0.0)
     fall = abs(np.vdot(step.gradient, divide(step.gradient)))
-    return step._replace(gradient_size=math.sqrt(fall / step.value))
+    return Step(*step[:3], math.sqrt(fall / step.value))
 
 
 def size(step: Step) -> float:

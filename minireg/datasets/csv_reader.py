@@ -11,6 +11,7 @@ import numpy as np
 
 from ..activations import Array
 from ..features import MAX_ENTRIES
+from ..inputs import default_names
 from . import csv_layout as layout
 from .csv_columns import Categories, DecimalMark, Numbers
 from .csv_layout import Column, FileError, Row, position
@@ -66,7 +67,7 @@ def load_csv(
             if header is None:
                 by_name = any(isinstance(c, str) for c in [target, *given, *(wanted or ())])
                 header = by_name or layout.has_header(head, blanks)
-            names = [f"x{j + 1}" for j in range(width)]
+            names = default_names(width)
             if header:
                 names = [cell.strip() for cell in head.pop(0)[1][:width]]
 

@@ -1,0 +1,18 @@
+"""Pictures, one call each. Every function draws on `ax`, or on a new figure, and returns it."""
+
+from .boundaries import plot_boundaries, plot_boundary, plot_data
+from .curves import plot_coefficient_paths, plot_learning_curves, plot_validation_curve
+from .optimizers import plot_convergence, plot_paths
+from .style import show_or_save
+
+__all__ = [
+    "plot_boundaries",
+    "plot_boundary",
+    "plot_coefficient_paths",
+    "plot_convergence",
+    "plot_data",
+    "plot_learning_curves",
+    "plot_paths",
+    "plot_validation_curve",
+    "show_or_save",
+]

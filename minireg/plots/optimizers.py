@@ -1,0 +1,48 @@
+"""How optimizers find their way down. Both plots take {a name: a result of `minimize`}."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..objectives import Objective
+from ..optimize import Result
+from .style import axes, colour, legend, line_style
+
+
+def plot_paths(f: Objective, results: Mapping[str, Result], *, ax: Axes | None = None) -> Axes:
+    """Each path over the contours of f. Minimize with keep_path=True."""
+    paths = [r.history.theta for r in results.values() if r.history.theta is not None]
+    if not paths or [path.shape[1:] for path in paths] != [(2,)] * len(results):
+        raise ValueError("Paths need a theta of two entries, and keep_path=True in minimize.")
+    points = np.vstack(paths)
+    points = points[np.isfinite(points).all(axis=1)]
+    margin = 0.15 * np.where(np.ptp(points, axis=0) > 0, np.ptp(points, axis=0), 1)
+    across, up = np.linspace(points.min(axis=0) - margin, points.max(axis=0) + margin, 80).T
+    values = np.array([[f(np.array([a, b]))[0] for a in across] for b in up])
+    # Levels that crowd towards the bottom show the valley floor as well as its walls.
+    levels = np.unique(np.quantile(values[np.isfinite(values)], np.linspace(0.05, 1, 14) ** 2))
+    ax = axes(ax)
+    ax.contour(across, up, values, levels=levels, colors="0.75", linewidths=0.8, linestyles="-")
+    lines = [
+        ax.plot(*path.T, marker="os^D"[k % 4], markersize=3.5, lw=1.2, color=colour(k))[0]
+        for k, path in enumerate(paths)
+    ]
+    legend(ax, lines, (f"{name}: {r.n_iterations} steps" for name, r in results.items()))
+    ax.set(xlabel="theta[0]", ylabel="theta[1]")
+    return ax
+
+
+def plot_convergence(results: Mapping[str, Result], *, ax: Axes | None = None) -> Axes:
+    """How far each is above the lowest value that any reached, against evaluations of f."""
+    if not results:
+        raise ValueError("There is nothing to plot: pass {name: result of minimize}.")
+    ax, lowest = axes(ax), min(result.value for result in results.values())
+    floor = 1e-15 * (abs(lowest) or 1)  # rounding: a log scale has no place for 0
+    lines = [
+        ax.loglog(h.evaluations, np.maximum(h.value - lowest, floor), **line_style(k))[0]
+        for k, h in enumerate(result.history for result in results.values())
+    ]
+    legend(ax, lines, results)
+    ax.set(xlabel="evaluations", ylabel="value above the lowest")
+    return ax
