@@ -3,7 +3,12 @@
 import numpy as np
 from scipy import sparse
 from scipy.optimize import linprog
-from scipy.special import log_softmax
+
+
+def log_softmax(z):
+    """Over rows. scipy's rounds away the tiny losses of a nearly separated fit."""
+    z = z - z.max(axis=1, keepdims=True)
+    return z - np.log1p(np.sort(np.exp(z), axis=1)[:, :-1].sum(axis=1, keepdims=True))
 
 
 def cost(X, y, l2, intercept, coef):
@@ -12,7 +17,7 @@ def cost(X, y, l2, intercept, coef):
     z = X.astype(np.longdouble) @ coef.T + np.asarray(intercept, dtype=np.longdouble)
     if z.shape[1] == 1:
         z = np.hstack([0 * z, z])
-    loss = -log_softmax(z.astype(float), axis=1)[np.arange(len(y)), y].mean()
+    loss = -log_softmax(z.astype(float))[np.arange(len(y)), y].mean()
     return float(loss + l2 / (2 * len(y)) * (coef**2).sum())
 
 
@@ -24,19 +29,18 @@ def optimal_cost(X, y, l2):
     scale = np.sqrt((Z**2).sum(axis=0) + l2)
     scale[scale == 0] = 1
     stacked = np.vstack([Z, np.sqrt(l2) * np.eye(Z.shape[1])]) / scale
-    U, singular, _ = np.linalg.svd(stacked, full_matrices=False)
-    U = U[:, singular > 1e-13 * singular[0]]
-    A = np.column_stack([np.full(m, m**-0.5), U[:m]])
+    _, singular, V = np.linalg.svd(stacked, full_matrices=False)
+    kept = singular > 1e-13 * singular[0]
+    basis = V[kept].T / singular[kept] / scale[:, None]
+    A = np.column_stack([np.full(m, m**-0.5), Z @ basis])
     n = A.shape[1]
-    penalty = np.zeros((n, n))
-    penalty[1:, 1:] = U[m:].T @ U[m:]
-    mix = np.eye(K - 1) - (K > 2) / K  # softmax penalizes weights that sum to zero
-    penalty = np.kron(mix, penalty)
+    mix = np.eye(K)[:, 1:] - (K > 2) / K  # softmax penalizes weights that sum to zero
+    root = np.sqrt(l2) * np.kron(mix, np.pad(basis, [(0, 0), (1, 0)]))
+    penalty = root.T @ root
 
     def total(theta):
-        z = np.column_stack([np.zeros(m), A @ theta.reshape(K - 1, n).T])
-        log_p = log_softmax(z, axis=1)
-        return -log_p[np.arange(m), y].sum() + theta @ penalty @ theta / 2, np.exp(log_p)
+        log_p = log_softmax(np.column_stack([np.zeros(m), A @ theta.reshape(K - 1, n).T]))
+        return ((root @ theta) ** 2).sum() / 2 - log_p[np.arange(m), y].sum(), np.exp(log_p)
 
     theta = np.zeros((K - 1) * n)
     value, p = total(theta)

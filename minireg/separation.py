@@ -31,9 +31,9 @@ MAX_PARAMETERS = 3000  # beyond this, only complete separation is looked for
 def is_separated(problem: Problem, theta: Array) -> bool:
     """theta is where an unpenalized fit ended."""
     theta = against_first_class(theta)
-    lead = leads(problem, theta)
-    live = lead < RULED_OUT
-    if (lead > 0).sum() == theta.shape[1] * len(lead):
+    fitted = leads(problem, theta)
+    live = fitted < RULED_OUT
+    if (fitted > 0).sum() == theta.shape[1] * len(fitted):
         return True  # every row is classified right, so theta itself is the direction
     while not live.all() and theta.size <= MAX_PARAMETERS:
         lead = leads(problem, level_part(problem.X, live, theta))
@@ -42,7 +42,8 @@ def is_separated(problem: Problem, theta: Array) -> bool:
             return bool(lead.max() > 1)
         if live[harmed].all():
             break
-        live |= harmed  # these were only far from the boundary: try again without them
+        # Some were not ruled out, only far from the boundary. Revive the nearest.
+        live |= harmed & (fitted <= 1.5 * fitted[harmed & ~live].min())
     return False
 
 

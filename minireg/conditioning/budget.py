@@ -48,7 +48,7 @@ def standards(problem: Problem) -> tuple[float, float]:
     We are demanding while trials and measurements cost little beside Python's overhead.
     """
     small = STEP_PER_ENTRY * problem.X.size < STEP_OVERHEAD / 10
-    return (0.15, 0.05) if small else (0.6, 0.3)
+    return (0.15, 0.05) if small else (0.6, 0.1 if problem.n_logits == 1 else 0.3)
 
 
 def some_rows(problem: Problem, wanted: int) -> Problem:

@@ -66,6 +66,8 @@ def whole(problem: Problem, theta: Array) -> Operator:
         H = hessian(problem.X, p[:, 1:] * np.sqrt(problem.shares), spread[:, 1:])
         diagonals = np.einsum("jiki->jki", H.reshape(K - 1, size, K - 1, size))
         diagonals += share_out[:, 1:, None] * _penalty(problem)
+        # A separated class has no curvature left, and would magnify the others' rounding.
+        diagonals += RIDGE * np.eye(K - 1)[:, :, None] * diagonals.max(axis=(0, 1))
         root = inverse_root(H).reshape(-1, K - 1, size).transpose(0, 2, 1) @ share_out
         root = root.reshape(len(H), -1)
     return lambda g: root.dot(g.ravel()).dot(root).reshape(g.shape)
@@ -128,7 +130,7 @@ def _row_curvatures(problem: Problem, theta: Array) -> tuple[Array, Array]:
     miss = abs(error)
     # A row that is confidently wrong has a slope but no curvature. Lend it some.
     spread = problem.shares * miss * np.maximum(1 - miss, 1e-3)
-    return error + (error < 0), spread
+    return np.where(error < 0, abs(1 + error), error), spread
 
 
 def _penalty(problem: Problem) -> Array:
