@@ -95,8 +95,7 @@ def race(problem):
 
 
 if __name__ == "__main__":
-    listed = json.loads(Path(__file__).with_name("cutest-problems.json").read_text())
-    problems = listed["f_min"]
+    problems = json.loads(Path(__file__).with_name("cutest-problems.json").read_text())
     if "--others" in sys.argv:
         info = pd.read_csv(Path(s2mpj_tools.__file__).with_name("probinfo_python.csv"))
         names = info.problem_name[(info.ptype == "u") & (info.dim <= 100)]
