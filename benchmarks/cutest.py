@@ -36,7 +36,7 @@ class Finished(Exception):
 
 
 def load(name):
-    """optiprofiler's public wrapper computes value and gradient apart, at twice the cost."""
+    """optiprofiler's public wrapper finds value and gradient apart, at twice the cost."""
     problem = getattr(s2mpj_tools._import_native_problem(name), name)()
 
     def f(x):

@@ -41,15 +41,12 @@ def solve(
     **options: Any,
 ) -> Fit:
     """The result's theta is for problem.X, whatever columns the optimizer saw."""
-    columns = (
-        standardized if standardize else easier_columns if solver == "cg" else as_given
-    )
-    Z, restore = columns(problem)
+    columns = easier_columns if solver == "cg" else as_given
+    Z, restore = standardized(problem) if standardize else columns(problem)
     seen = replace(problem, X=Z)
     if validation is not None:
         options["validation_loss"] = unpenalized_loss(validation, restore)
-    if tol is None:  # the last digits are nearly free for CG on a small table, only
-        tol = 1e-6 if solver == "gd" or (problem.l2 > 0 and Z.size * seen.n_logits > 1e6) else 1e-8
+    tol = default_tol(seen, solver) if tol is None else tol
     if solver == "cg":
         result = descend(seen, tol, **options)
     else:
@@ -72,14 +69,19 @@ def solve(
     if problem.l2 > 0:
         why_not = "the penalty biases the weights towards zero. Refit with l2=0."
     elif validation is not None:
-        why_not = (
-            "early stopping biases the weights towards zero. Refit without validation."
-        )
+        why_not = "early stopping biases the weights. Refit without validation."
     elif not result.converged:
         why_not = SEPARATED if separated else "the fit did not converge."
     else:
         return Fit(result, False, covariances(problem, result.theta))
     return Fit(result, separated, why_not)
+
+
+def default_tol(problem: Problem, solver: str) -> float:
+    """The last digits are nearly free for CG on a small table. On a large one we go
+    without them, unless the test for separation needs them."""
+    large = problem.X.size * problem.n_logits > 1e6
+    return 1e-6 if solver == "gd" or (large and problem.l2 > 0) else 1e-8
 
 
 def as_given(problem: Problem) -> tuple[Array, Restore]:

@@ -40,7 +40,7 @@ def numerical_gradient(
     theta = np.array(theta, dtype=float)
     gradient = np.empty_like(theta)
     for i in np.ndindex(theta.shape):
-        down, up, h = _either_side(f, theta, i, step * max(1, abs(theta[i])))
+        down, up, h = _either_side(f, theta, i, step * max(1, abs(theta.item(i))))
         gradient[i] = (up - down) / (2 * h)
     return gradient
 
@@ -98,10 +98,11 @@ def _worst_entry(f: Objective, theta: Array) -> GradientReport:
         )
     reports = []
     for i in np.ndindex(theta.shape):
-        slope, allowed = _measure(f, theta, i, value, gradient[i])
-        miss = abs(gradient[i] - slope)
+        claimed = gradient.item(i)
+        slope, allowed = _measure(f, theta, i, value, claimed)
+        miss = abs(claimed - slope)
         excess = 0.0 if miss == 0 else np.nan_to_num(miss / allowed, nan=np.inf)
-        reports.append(GradientReport(theta, i, gradient[i], slope, float(excess)))
+        reports.append(GradientReport(theta, i, claimed, slope, float(excess)))
     return max(reports, key=lambda r: r.excess)
 
 
@@ -120,9 +121,14 @@ def _measure(
         slopes.append(slope)
         errors.append((bend + rounding) / h)
     # A slope is also no surer than its agreement with the step ten times as long.
-    errors = np.add(errors[2:], abs(np.diff(slopes[1:])))
-    best = np.argmin(np.nan_to_num(errors, nan=np.inf))
-    return slopes[2 + best], 10 * errors[best] + AGREEMENT * abs(slopes[2 + best])
+    bars = 10 * (errors[2:] + abs(np.diff(slopes[1:])))
+    best, allowed = np.nan, np.inf
+    for slope, bar in zip(slopes[:1:-1], bars[::-1], strict=True):  # shortest step first
+        if best and abs(slope - best) > allowed + bar:
+            break  # this step is so long that it jumps over what the shorter ones saw
+        if bar < allowed:
+            best, allowed = slope, bar
+    return best, allowed + AGREEMENT * abs(best)
 
 
 def _either_side(

@@ -35,9 +35,8 @@ def covariances(problem: Problem, theta: Array) -> Array | str:
     size, others = theta.shape
     if theta.size > MAX_PARAMETERS:
         return f"they are computed for at most {MAX_PARAMETERS:,} coefficients."
-    p = softmax(np.column_stack([np.zeros(len(problem.y)), logits(problem.X, theta)]))[
-        :, 1:
-    ]
+    z = np.column_stack([np.zeros(len(problem.y)), logits(problem.X, theta)])
+    p = softmax(z)[:, 1:]
     weights = problem.total_weight * problem.shares
     # Centred columns are easier to tell from the intercept; we undo the centring below.
     mean, _ = mean_and_scale(problem.X, (weights * p * (1 - p)).sum(axis=1))

@@ -45,8 +45,8 @@ def checked_matrix(X: Any, name: str = "X") -> Array:
             raise ValueError(
                 f"{name} has {str(cells[i, j]).replace('nan', 'NaN')!r} at row {i}, column "
                 f"{repr(names[j]) if names else j}, where a finite number within "
-                f"±{LARGEST:g} is needed. Drop or fill missing cells, rescale huge columns, "
-                "and turn text into indicator columns (load_csv can)."
+                f"±{LARGEST:g} is needed. Drop or fill missing cells, rescale huge "
+                "columns, and turn text into indicator columns (load_csv can)."
             )
     return numbers
 
@@ -138,13 +138,24 @@ def class_numbers(labels: NDArray, classes: NDArray, name: str = "y") -> NDArray
         ) from None
 
 
+def checked_pair(
+    validation: Any, names: list[str] | None, n_columns: int, classes: NDArray
+) -> tuple[Array, NDArray[np.intp]]:
+    """The validation rows and their class numbers, which must match the training rows."""
+    if not isinstance(validation, tuple | list) or len(validation) != 2:
+        raise ValueError("validation must be a pair: pass validation=(X, y).")
+    rows = matching_matrix(validation[0], names, n_columns, "validation X")
+    labels = checked_labels(validation[1], len(rows), "validation y")
+    return rows, class_numbers(labels, classes, "validation y")
+
+
 def checked_weights(sample_weight: Any, n_rows: int) -> Array | None:
     if sample_weight is None:
         return None
     weights = checked_matrix(sample_weight, "sample_weight")
     if weights.shape != (n_rows, 1) or weights.min() < 0 or weights.max() < 1 / LARGEST:
         raise ValueError(
-            f"sample_weight must be {n_rows} numbers, one a row: none negative, not all zero."
+            f"sample_weight must be {n_rows} numbers, one a row: none < 0, not all 0."
         )
     return weights.ravel()
 

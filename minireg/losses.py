@@ -22,6 +22,8 @@ def logistic_loss(
     z: Array, y: NDArray, sample_weight: Array | None = None
 ) -> tuple[float, Array]:
     """z is (m,), the logit of class 1; y is (m,), each 0 or 1."""
+    if z.shape != y.shape:  # NumPy would broadcast them, and give a wrong answer
+        raise ValueError(f"z is {z.shape} and y is {y.shape}: use a flat theta and y.")
     share = _shares(len(z), sample_weight)
     sign = 2.0 * y - 1  # P(class 0) = 1 - sigmoid(z) = sigmoid(-z)
     log_p = log_sigmoid(sign * z)  # of the true class
@@ -39,6 +41,8 @@ def softmax_loss(
     This is -log_softmax(z) at the true class, written out so that the value and
     the gradient share one exp, which is where a fit spends its time.
     """
+    if z.ndim != 2 or y.shape != z.shape[:1]:
+        raise ValueError("Use a flat y, and a z (or theta) with a column for each class.")
     share = _shares(len(z), sample_weight)
     true = np.arange(len(z)), y  # z[true] picks each row's true class
     shifted = z - z.max(axis=1, keepdims=True)

@@ -1,7 +1,8 @@
 """The two models: check the input once, solve, keep the result.
 
 >>> hours = [[0], [1], [2], [3], [4], [5]]
->>> model = LogisticRegression().fit(hours, ["fail", "fail", "pass", "fail", "pass", "pass"])
+>>> grades = ["fail", "fail", "pass", "fail", "pass", "pass"]
+>>> model = LogisticRegression().fit(hours, grades)
 >>> model.predict([[1], [4]]).tolist()
 ['fail', 'pass']
 """
@@ -47,7 +48,7 @@ class Model(Estimator):
     standardize    penalize the weights of standardized terms, so that units do not matter
     solver         "cg", conditioned conjugate gradient, or "gd", plain gradient descent
     learning_rate  for "gd"; the default comes from the data and cannot diverge
-    tol            on the gradient's size, measured free of units; see `fitting.solve`
+    tol            on the gradient's size, measured free of units; see `fitting.default_tol`
 
     The others are those of `minimize`.
     """
@@ -91,24 +92,15 @@ class Model(Estimator):
         problem = Problem(terms, classes.searchsorted(labels), n_logits, self.l2, weights)
         held_out = None
         if validation is not None:
-            if not isinstance(validation, tuple | list) or len(validation) != 2:
-                raise ValueError("validation must be a pair: pass validation=(X, y).")
-            other = inputs.matching_matrix(
-                validation[0], names, rows.shape[1], "validation X"
-            )
-            labels = inputs.checked_labels(validation[1], len(other), "validation y")
-            numbers = inputs.class_numbers(labels, classes, "validation y")
+            other, numbers = inputs.checked_pair(validation, names, rows.shape[1], classes)
             held_out = Problem(_expanded(other, self.degree), numbers, n_logits)
 
         settings = self.get_params()
         del settings["l2"], settings["degree"]  # these are in the problem
         fit = solve(problem, held_out, **settings)
 
-        self.classes_, self.n_features_in_, self.result_ = (
-            classes,
-            rows.shape[1],
-            fit.result,
-        )
+        self.classes_, self.result_ = classes, fit.result
+        self.n_features_in_ = rows.shape[1]
         theta = fit.result.theta.reshape(-1, n_logits)
         self.intercept_, self.coef_ = theta[0].copy(), theta[1:].T.copy()
         self._names, self._degree, self._covariances = names, self.degree, fit.covariances
@@ -198,7 +190,7 @@ class Model(Estimator):
             raise NotFittedError(f"{self!r} is not fitted yet: call fit(X, y) first.")
 
     def _theta(self) -> Array:
-        """(n + 1, K). Logistic regression is softmax with class 0's weights held at zero."""
+        """(n + 1, K). Logistic regression is softmax with class 0's weights at zero."""
         self._require_fit()
         theta = np.vstack([self.intercept_, self.coef_.T])
         return theta if self._multiclass else np.hstack([np.zeros_like(theta), theta])
@@ -214,20 +206,13 @@ class Model(Estimator):
         return logits(self._terms(X), self._theta())
 
     def _check_settings(self) -> None:
-        rate = self.learning_rate
+        l2, rate = (x if isinstance(x, Real) else -1 for x in (self.l2, self.learning_rate))
+        rate_is_valid = self.learning_rate is None or 0 < float(rate) < math.inf
         for name, valid, remedy in [
-            (
-                "l2",
-                isinstance(self.l2, Real) and 0 <= self.l2 < math.inf,
-                "a number, 0 or more",
-            ),
+            ("l2", 0 <= float(l2) < math.inf, "a number, 0 or more"),
             ("solver", self.solver in ("cg", "gd"), "'cg' or 'gd'"),
             ("standardize", self.standardize in (True, False), "True or False"),
-            (
-                "learning_rate",
-                rate is None or (isinstance(rate, Real) and 0 < rate < math.inf),
-                "a positive number, or None",
-            ),
+            ("learning_rate", rate_is_valid, "a positive number, or None"),
         ]:
             if not valid:
                 raise ValueError(f"{name} is {getattr(self, name)!r}: use {remedy}.")

@@ -56,6 +56,8 @@ def linear_objective(
     m: float = len(rows)
     if sample_weight is not None:
         weights = np.asarray(sample_weight, dtype=float)
+        if weights.shape != (m,) or not (weights.min() >= 0 and 0 < weights.max() < np.inf):
+            raise ValueError("sample_weight needs a number a row: none < 0, not all 0.")
         loss, m = partial(loss, sample_weight=weights), float(weights.sum())
 
     def objective(theta: Array) -> tuple[float, Array]:

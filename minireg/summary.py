@@ -66,9 +66,10 @@ class Summary(Report):
         numbers = np.stack(list(columns.values()), axis=-1)
         numbers = numbers.reshape(len(self.terms), len(self.classes), -1)
         yield self.title
+        reference = f"the reference class {self.reference}"
         for k, label in enumerate(self.classes):
             role = "the positive class" if self.coefficients.ndim == 1 else "class"
-            yield f"Log odds of {role} {label} against the reference class {self.reference}:"
+            yield f"Log odds of {role} {label} against {reference}:"
             rows = zip(self.terms, numbers[:, k], strict=True)
             yield [
                 ["", *columns],

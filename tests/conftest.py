@@ -1,22 +1,27 @@
 """Hypothesis profiles and shared fixtures.
 
-    pytest                                                    quick, and always the same
-    pytest --hypothesis-profile=deep --hypothesis-seed=1      50 times as many examples
+pytest                                                    quick, and always the same
+pytest --hypothesis-profile=deep --hypothesis-seed=1      50 times as many examples
 """
 
 import os
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 from minireg import datasets
 
 os.environ["MPLBACKEND"] = "Agg"
 
-untimed = settings(deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow])
+untimed = settings(
+    deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
 settings.register_profile("quick", untimed, max_examples=60, derandomize=True)
 settings.register_profile("deep", untimed, max_examples=3000, derandomize=False)
+settings.register_profile(
+    "mutation", settings.get_profile("quick"), phases=[Phase.generate]
+)
 settings.load_profile("quick")
 
 

@@ -84,7 +84,7 @@ def gram(X: Array, weights: Array) -> Array:
 
 
 def hessian(X: Array, p: Array, spread: Array) -> Array:
-    """The blocks gram(spread_k) on the diagonal and -gram(p_j p_k) off it, as one matrix."""
+    """One matrix of blocks: gram(spread_k) on the diagonal, and -gram(p_j p_k) off it."""
     K, size = p.shape[1], X.shape[1] + 1
     H = np.empty((K, size, K, size))
     for k in range(K):

@@ -1,4 +1,4 @@
-"""From the cells of a column to an array. Nothing is ever guessed from a cell that fails."""
+"""From the cells of a column to an array. Nothing is guessed from a cell that fails."""
 
 import math
 import re
@@ -28,8 +28,9 @@ class DecimalMark:
             number = math.nan
         if not math.isfinite(number) or "_" in cell:  # float() takes "inf" and "1_0"
             raise FileError(
-                f"line {line}, {name}: {cell!r} is not a plain finite number. Mend it; or, if "
-                "the column is not numeric, list it in categorical or leave it out of features."
+                f"line {line}, {name}: {cell!r} is not a plain finite number. Mend it; "
+                "or, if the column is not numeric, list it in categorical or leave it out "
+                "of features."
             )
         if mark and not (self.certain and mark == self.mark):
             if self.mark is None:

@@ -1,10 +1,12 @@
-"""How is this file laid out? Judged from its first rows, and refused where they leave doubt."""
+"""How is this file laid out? We judge by its first rows, and refuse if in doubt."""
 
 import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
+
+import numpy as np
 
 Column = str | int  # a name, or a position counted from 0
 Row = tuple[int, list[str]]  # a line number, and the cells there
@@ -31,13 +33,11 @@ def numbered_rows(lines: Iterable[str], delimiter: str, skipped: int) -> Iterato
 
 
 def likely_delimiter(lines: list[str]) -> str:
-    """Commas come last, as they may be decimal commas."""
+    """The one found in most lines. Commas lose a tie, as they may be decimal commas."""
     bare = re.sub(r'"[^"]*"', '""', "".join(lines)).splitlines()
     filled = [line.rstrip() for line in bare if line.strip(" \t;|,")]
-    for delimiter in "\t;|,":
-        if 2 * sum(delimiter in line for line in filled) > len(filled):
-            return delimiter
-    return ","
+    counts = {mark: sum(mark in line for line in filled) for mark in "\t;|,"}
+    return max(counts, key=counts.__getitem__) if any(counts.values()) else ","
 
 
 def table_width(head: list[Row], delimiter: str) -> int:
@@ -57,8 +57,8 @@ def table_width(head: list[Row], delimiter: str) -> int:
     if len(first) < width or (widths[0] == len(texts) == 1 and not is_number(texts[0])):
         start = next(n for (n, _), w in zip(head, widths, strict=True) if w >= usual)
         raise FileError(
-            f"line {line}: the table has {width} columns, and this row has fewer. If it is a "
-            f"title above the table, pass skip_rows={start - 1}; if not, fill it in."
+            f"line {line}: the table has {width} columns, and this row has fewer. If it "
+            f"is a title above the table, pass skip_rows={start - 1}; if not, fill it in."
         )
     return width
 
@@ -76,9 +76,16 @@ def has_header(head: list[Row], missing: set[str]) -> bool:
             names.append(j)
     if names and data:
         raise FileError(
-            f"line {line}, column {names[0] + 1}: {first[names[0]]!r} looks like a name, but "
-            f"{first[data[0]]!r} beside it like data. Mend the typo, or pass header=True."
+            f"line {line}, column {names[0] + 1}: {first[names[0]]!r} looks like a name, "
+            f"but {first[data[0]]!r} like data. Mend the typo, or pass header=True."
         )
+    counted = [int(cell) for cell in first if cell.strip().isdecimal()]
+    if len(head) > 5 and len(counted) > 1 and {*np.diff(counted)} == {1}:
+        if len(data) < sum(map(bool, first)) or counted == [*range(max(3, len(first)))]:
+            raise FileError(
+                f"line {line}: {first} could be data, or columns named by number or by "
+                "year. Pass header=False or header=True."
+            )
     return not data
 
 

@@ -94,12 +94,12 @@ def load_csv(
         raise ValueError(f"{path}, {error}") from None
     except UnicodeError:
         raise ValueError(
-            f"{path} is not {encoding.removesuffix('-sig').upper()} text. Save it as CSV UTF-8, "
-            "or pass its encoding, such as encoding='cp1252' or encoding='utf-16'."
+            f"{path} is not {encoding.removesuffix('-sig').upper()} text. Save it as "
+            "CSV UTF-8, or pass its encoding, such as encoding='cp1252' or 'utf-16'."
         ) from None
     if n_dropped:
-        told = f"{path}: dropped {n_dropped:,} of {n_dropped + len(y):,} rows for missing cells."
-        warnings.warn(told, stacklevel=2)
+        count = f"{n_dropped:,} of {n_dropped + len(y):,}"
+        warnings.warn(f"{path}: dropped {count} rows for missing cells.", stacklevel=2)
     return Dataset(X, y, feature_names, Path(path).name, n_dropped)
 
 
@@ -141,8 +141,8 @@ def _read(
         if len(cells) < width or any(map(str.strip, cells[width:])):
             raise FileError(
                 f"line {line}, column {min(len(cells), width) + 1}: the row has {len(cells)} "
-                f"cells, and the table {width}. Look for a lost or stray delimiter; or, if "
-                "this is the header under a title, pass skip_rows."
+                f"cells, and the table {width}. Look for a lost or stray delimiter; or, "
+                "if this is the header under a title, pass skip_rows."
             )
         values = []
         for j, reader in readers.items():

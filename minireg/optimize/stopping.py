@@ -92,8 +92,8 @@ def minimize(
 def _steps(optimizer: Optimizer, f: Objective, start: Step) -> Iterator[Step]:
     """The optimizer's steps, beginning with the start even if it leaves that out."""
     steps = (
-        Step(np.array(theta, dtype=float), float(value), *rest)
-        for theta, value, *rest in optimizer(f, start.theta.copy())
+        Step(np.array(step[0], dtype=float), float(step[1]), *step[2:])
+        for step in optimizer(f, start.theta.copy())
     )
     first = next(steps, start)
     if not np.array_equal(first.theta, start.theta):

@@ -1,4 +1,4 @@
-"""Pictures, one call each. Every function draws on `ax`, or on a new figure, and returns it."""
+"""Pictures, one call each. Each draws on `ax`, or on a new figure, and returns it."""
 
 from .boundaries import plot_boundaries, plot_boundary, plot_data
 from .curves import plot_coefficient_paths, plot_learning_curves, plot_validation_curve

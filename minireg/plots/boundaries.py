@@ -95,7 +95,9 @@ def plot_boundaries(
     for l2, panel in zip(l2s, np.ravel(ax), strict=True):
         fitted = with_settings(model, l2=l2).fit(X, y, feature_names=feature_names)
         plot_boundary(fitted, X, y, columns=columns, ax=panel)
-        title = f"l2 = {l2:g}: training accuracy {fitted.score(X, y):.0%}\n{panel.get_title()}"
+        title = (
+            f"l2 = {l2:g}: training accuracy {fitted.score(X, y):.0%}\n{panel.get_title()}"
+        )
         panel.set_title(title.strip(), fontsize="small", **AS_TYPED)
     return np.asarray(ax)
 

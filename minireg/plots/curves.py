@@ -38,8 +38,8 @@ def plot_validation_curve(search: CrossValidation, *, ax: Axes | None = None) ->
     """The result of `cross_validate`: held-out log loss against l2, and the best l2."""
     ax, l2s, loss, error = axes(ax), search.l2s, search.log_loss, search.standard_errors
     (line,) = ax.plot(l2s, loss, marker="o", label="held-out log loss", **line_style(0))
-    band = {"color": line.get_color(), "alpha": 0.2, "label": "± 1 standard error"}
-    ax.fill_between(l2s, loss - error, loss + error, **band)
+    band = ax.fill_between(l2s, loss - error, loss + error, label="± 1 standard error")
+    band.set(color=line.get_color(), alpha=0.2)
     best = f"best: l2 = {search.best_l2:.3g}"
     ax.plot(search.best_l2, loss.min(), "k*", markersize=13, label=best)
     _l2_axis(ax, l2s).set_ylabel("log loss")

@@ -10,20 +10,28 @@ from ..optimize import Result
 from .style import axes, colour, legend, line_style
 
 
-def plot_paths(f: Objective, results: Mapping[str, Result], *, ax: Axes | None = None) -> Axes:
+def plot_paths(
+    f: Objective, results: Mapping[str, Result], *, ax: Axes | None = None
+) -> Axes:
     """Each path over the contours of f. Minimize with keep_path=True."""
     paths = [r.history.theta for r in results.values() if r.history.theta is not None]
     if not paths or [path.shape[1:] for path in paths] != [(2,)] * len(results):
-        raise ValueError("Paths need a theta of two entries, and keep_path=True in minimize.")
+        raise ValueError(
+            "Paths need a theta of two entries, and keep_path=True in minimize."
+        )
     points = np.vstack(paths)
     points = points[np.isfinite(points).all(axis=1)]
     margin = 0.15 * np.where(np.ptp(points, axis=0) > 0, np.ptp(points, axis=0), 1)
     across, up = np.linspace(points.min(axis=0) - margin, points.max(axis=0) + margin, 80).T
     values = np.array([[f(np.array([a, b]))[0] for a in across] for b in up])
     # Levels that crowd towards the bottom show the valley floor as well as its walls.
-    levels = np.unique(np.quantile(values[np.isfinite(values)], np.linspace(0.05, 1, 14) ** 2))
+    levels = np.unique(
+        np.quantile(values[np.isfinite(values)], np.linspace(0.05, 1, 14) ** 2)
+    )
     ax = axes(ax)
-    ax.contour(across, up, values, levels=levels, colors="0.75", linewidths=0.8, linestyles="-")
+    ax.contour(
+        across, up, values, levels=levels, colors="0.75", linewidths=0.8, linestyles="-"
+    )
     lines = [
         ax.plot(*path.T, marker="os^D"[k % 4], markersize=3.5, lw=1.2, color=colour(k))[0]
         for k, path in enumerate(paths)

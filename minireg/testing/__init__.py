@@ -1,4 +1,4 @@
-"""Is your own version right? Hand it over, and Hypothesis looks for an input that breaks it.
+"""Is your own version right? Hand it over, and Hypothesis looks for an input to break it.
 
 Each check returns None, or raises an AssertionError that shows the smallest failing input,
 what was expected, what came back, and the likely mistake. minireg's own suite runs these

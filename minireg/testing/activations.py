@@ -39,7 +39,9 @@ def check_softmax(fn: Activation, *, examples: int = 200, seed: int = 0) -> None
     def claim(z: Array) -> None:
         (got, warned), expected = call(fn, z=z), exact.softmax(z)
         if warned or not close(got, expected):
-            raise Fault(shown(expected), shown(got, warned), _softmax_mistake(fn, z, warned))
+            raise Fault(
+                shown(expected), shown(got, warned), _softmax_mistake(fn, z, warned)
+            )
 
     search(claim, logit_matrices(), examples, seed)
 
@@ -48,7 +50,9 @@ def _softmax_mistake(fn: Activation, z: Array, warned: list[str]) -> str | None:
     got, _ = call(fn, z=z)
     if "overflow" in warned:
         return OVERFLOW + " Subtract each row's maximum first."
-    if close(got, exact.softmax(z.T).T) or close(got, exact.softmax(z.ravel()).reshape(z.shape)):
+    if close(got, exact.softmax(z.T).T) or close(
+        got, exact.softmax(z.ravel()).reshape(z.shape)
+    ):
         return "the wrong axis. Each row should sum to 1: use axis=1, keepdims=True."
     if close(got, exact.softmax(z), slack=1e-4) and np.ptp(z) < 700:
         return "clipping, an epsilon, or float32: the answer is close, but off."

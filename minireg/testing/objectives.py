@@ -1,4 +1,4 @@
-"""Properties of an objective: the right value, and a gradient that is that value's slope."""
+"""Properties of an objective: the right value, and that value's slope as the gradient."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -101,5 +101,7 @@ def _rounding_mistake(value: float, right_value: float, warned: list[str]) -> st
     if np.isnan(value):
         return "0 / 0, or 0 times the log of a rounded probability." + remedy
     if not close(value, right_value):
-        return "an epsilon in the log, clipping, or the log of a rounded probability." + remedy
+        return (
+            "an epsilon in the log, clipping, or the log of a rounded probability." + remedy
+        )
     return None

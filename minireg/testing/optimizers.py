@@ -64,4 +64,6 @@ def _follow(fn: Optimizer, bowl: Quadratic, theta0: Array) -> None:
             return
         if number > MAX_EVALUATIONS:
             break
-    raise Fault(goal, f"an end at {shown(theta)}", "stopping too soon. Leave it to minimize.")
+    raise Fault(
+        goal, f"an end at {shown(theta)}", "stopping too soon. Leave it to minimize."
+    )

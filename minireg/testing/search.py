@@ -52,7 +52,7 @@ def search(
 
 
 def call(fn: Callable[..., Any], **arguments: Any) -> tuple[Any, list[str]]:
-    """fn's answer, and what NumPy would have warned of. fn gets copies, to be left alone."""
+    """fn's answer, and what NumPy would have warned of. fn must leave its inputs alone."""
     copies, warned = deepcopy(arguments), []
     try:
         with np.errstate(all="call", under="ignore", call=lambda w, _: warned.append(w)):

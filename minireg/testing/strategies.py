@@ -1,4 +1,4 @@
-"""Recipes for inputs. Hypothesis draws from them, and shrinks a failure towards the plainest.
+"""Recipes for inputs. Hypothesis draws from them, and shrinks a failure to the plainest.
 
 Use them in properties of your own: `@given(logistic_cases())`.
 """
@@ -77,6 +77,8 @@ def _case(draw: st.DrawFn, y: list[int], largest: int, *classes: int) -> Case:
 def _arrays(draw: st.DrawFn, largest: int, *shape: int) -> Array:
     """Formulas go wrong among small numbers, and rounding among large ones: draw both."""
     reach = draw(st.sampled_from([largest, min(largest, 40), min(largest, 2)]))
-    digits = draw(st.sampled_from([1, 10, 10**6]))  # whole numbers make the plainest failures
+    digits = draw(
+        st.sampled_from([1, 10, 10**6])
+    )  # whole numbers make the plainest failures
     entries, size = st.integers(-reach * digits, reach * digits), int(np.prod(shape))
     return np.reshape(draw(st.lists(entries, min_size=size, max_size=size)), shape) / digits

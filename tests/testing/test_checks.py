@@ -34,7 +34,9 @@ def test_other_stable_sigmoids_pass(fn, effort):
 
 
 def test_the_failing_input_is_the_smallest():
-    assert "z = [-710.0]" in fails(check_sigmoid, lambda z: 1 / (1 + np.exp(-z)), "overflow")
+    assert "z = [-710.0]" in fails(
+        check_sigmoid, lambda z: 1 / (1 + np.exp(-z)), "overflow"
+    )
 
 
 @pytest.mark.parametrize(

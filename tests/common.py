@@ -1,0 +1,78 @@
+"""Small data, and an independent Newton solver, that many tests share."""
+
+import numpy as np
+from hypothesis import strategies as st
+
+from minireg import LogisticRegression, SoftmaxRegression
+
+x = np.arange(12.0)[:, None]
+y = np.array([0, 0, 1, 0, 0, 1, 0, 1, 1, 1, 1, 1])
+v = np.array([3.0, -1, -4, 1, 5, 9, -2, 6, -5, 3, 5, -8])[:, None]
+
+seeds = st.integers(0, 2**32 - 1)
+
+
+def table(seed, m=40, n=3, K=2):
+    """Noisy rows. The first few appear under every label, so an optimum always exists."""
+    random = np.random.default_rng(seed)
+    X = random.normal(size=(m, n))
+    labels = (X @ random.normal(size=(n, K)) + random.gumbel(size=(m, K))).argmax(axis=1)
+    shared = X[: n + 1]
+    return np.vstack([X, *[shared] * K]), np.r_[labels, np.repeat(range(K), len(shared))]
+
+
+tables = st.builds(table, seeds, st.integers(8, 60), st.integers(1, 4), st.integers(2, 4))
+
+
+def model_for(labels, **settings):
+    return (LogisticRegression if len(set(labels)) == 2 else SoftmaxRegression)(**settings)
+
+
+def weights(model):
+    return np.vstack([model.intercept_, model.coef_.T]).squeeze()
+
+
+def hessian(X, theta, l2=0.0, sample_weight=None):
+    """Row by row, from the definition; ordered as theta.ravel() is."""
+    rows, w = (
+        np.c_[np.ones(len(X)), X],
+        np.ones(len(X)) if sample_weight is None else sample_weight,
+    )
+    K, H = theta[0].size, 0
+    for row, weight in zip(rows, w, strict=True):
+        z = np.r_[0, row @ theta] if theta.ndim == 1 else row @ theta
+        p = np.exp(z - np.logaddexp.reduce(z))[-K:]
+        H = H + weight * np.kron(np.outer(row, row), np.diag(p) - np.outer(p, p))
+    return (H + l2 * np.diag(np.repeat([0] + [1] * X.shape[1], K))) / w.sum()
+
+
+def newton(X, labels, l2):
+    """(theta, J) by damped Newton, for columns that are of a modest size."""
+    rows, K, m = np.c_[np.ones(len(X)), X], labels.max() + 1, len(X)
+
+    def cost(theta):
+        z = np.c_[np.zeros(m), rows @ theta] if K == 2 else rows @ theta
+        log_p = z - np.logaddexp.reduce(z, axis=1)[:, None]
+        error = np.exp(log_p) - np.eye(K)[labels]
+        gradient = rows.T @ (error[:, 1] if K == 2 else error)
+        gradient[1:] += l2 * theta[1:]
+        return (
+            l2 / 2 * (theta[1:] ** 2).sum() - log_p[range(m), labels].sum()
+        ) / m, gradient / m
+
+    theta = np.zeros(rows.shape[1] if K == 2 else (rows.shape[1], K))
+    for _ in range(100):
+        value, gradient = cost(theta)
+        step = np.linalg.lstsq(hessian(X, theta, l2), gradient.ravel(), rcond=1e-12)[0]
+        while cost(theta - step.reshape(theta.shape))[0] > value + 1e-14:
+            step /= 2
+        theta = theta - step.reshape(theta.shape)
+        if step @ gradient.ravel() < 1e-22:
+            return theta, cost(theta)[0]
+    raise AssertionError("Newton's method did not converge")
+
+
+def rosenbrock(t):
+    bend = t[1] - t[0] ** 2
+    value = 100 * bend**2 + (1 - t[0]) ** 2
+    return value, np.array([-400 * t[0] * bend - 2 * (1 - t[0]), 200 * bend])

@@ -1,0 +1,32 @@
+import numpy as np
+import pytest
+
+from minireg import datasets
+
+
+def test_iris():
+    iris = datasets.load_iris()
+    assert iris.X.sum(axis=0) == pytest.approx([876.5, 458.6, 563.7, 179.9])
+    assert np.unique(iris.y, return_counts=True)[1].tolist() == [50] * 3
+
+
+def test_penguins():
+    birds = datasets.load_penguins()
+    assert birds.X.shape == (342, 4) and birds.n_dropped == 2
+    assert set(birds.y) == {"Adelie", "Chinstrap", "Gentoo"}
+
+
+@pytest.mark.parametrize(
+    "load, name",
+    [
+        (datasets.load_admissions, "ex2data1.txt"),
+        (datasets.load_microchips, "ex2data2.txt"),
+    ],
+)
+def test_course_data_is_simulated_unless_its_file_is_there(load, name, tmp_path):
+    assert "Simulated" in load(tmp_path).source
+    assert np.array_equal(load().X, load().X) and not np.array_equal(
+        load().X, load(seed=1).X
+    )
+    (tmp_path / name).write_text("1,2,0\n3,4,1\n")
+    assert load(tmp_path).source == name and load(tmp_path).X.tolist() == [[1, 2], [3, 4]]

@@ -1,0 +1,168 @@
+"""The textbook rules, and Shanno's method."""
+
+from itertools import islice, pairwise
+
+import numpy as np
+import pytest
+from common import rosenbrock, seeds, table, x, y
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from pytest import approx
+
+from minireg import logistic_objective, minimize, polynomial_features, softmax_objective
+from minireg.optimize.conjugate_gradient import RULES, conjugate_gradient, needs_restart
+from minireg.optimize.shanno import corrected, normalizing, resized, shanno
+from minireg.testing import check_optimizer
+from minireg.testing.strategies import quadratics
+
+every_rule = pytest.mark.parametrize("rule", [None, *RULES])
+
+
+def optimizer(rule):
+    return (lambda f, t: conjugate_gradient(f, t, RULES[rule])) if rule else shanno
+
+
+@every_rule
+def test_the_check_for_learners_passes(rule, effort):
+    assert check_optimizer(optimizer(rule), **effort) is None
+
+
+@every_rule
+@given(bowl=quadratics(0.01, 100))
+def test_on_a_quadratic_it_agrees_with_a_linear_solve(rule, bowl):
+    result = minimize(bowl.objective, bowl.theta0, rule=rule, tol=1e-9)
+    assert result.converged
+    assert_allclose(result.theta, np.linalg.solve(bowl.A, bowl.b), atol=1e-6)
+
+
+@every_rule
+@given(seed=seeds)
+def test_each_step_meets_the_wolfe_conditions(rule, seed):
+    f = softmax_objective(*table(seed, K=3), 0.1)
+    for old, new in pairwise(islice(optimizer(rule)(f, np.zeros((4, 3))), 7)):
+        move = new.theta - old.theta
+        slope = np.vdot(old.gradient, move)
+        assert new.value <= old.value * (1 + 1e-10) + 1e-4 * slope
+        assert abs(np.vdot(new.gradient, move)) <= -0.1 * slope * (1 + 1e-6)
+
+
+@every_rule
+@pytest.mark.parametrize("height", [1e-100, 1e-8, 1e8, 1e100])
+def test_the_height_of_the_function_does_not_matter(rule, height):
+    def f(t):
+        return tuple(height * part for part in rosenbrock(t))
+
+    assert minimize(f, [-1.2, 1], rule=rule, tol=1e-9 * height).theta == approx([1, 1])
+
+
+def test_the_rules_by_hand():
+    new, old, direction = np.array([1.0, 2]), np.array([3.0, -1]), np.array([-2.0, 1])
+    betas = {name: rule(new, old, direction) for name, rule in RULES.items()}
+    assert betas == {
+        "fletcher_reeves": 0.5,
+        "polak_ribiere": 0.4,
+        "hestenes_stiefel": 4 / 7,
+    }
+    assert RULES["polak_ribiere"](old / 2, old, direction) == 0
+    verdicts = [needs_restart(new, share * new) for share in (-0.21, -0.19, 0.19, 0.21)]
+    assert verdicts == [True, False, False, True]
+
+
+def first_trials(method, f, theta, n_steps):
+    """The steps, and the move that was tried first from each of them."""
+    points, steps, trials = [], [], []
+    for step in islice(method(lambda t: points.append(t) or f(t), theta), n_steps + 1):
+        if steps:
+            trials.append(points[0] - steps[-1].theta)
+        steps.append(step)
+        points.clear()
+    return steps, trials
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_the_textbook_method_follows_its_pseudocode(rule):
+    steps, trials = first_trials(optimizer(rule), rosenbrock, np.array([-1.2, 1]), 12)
+    direction, distance = -steps[0].gradient, 1
+    for (old, new), trial in zip(pairwise(steps), trials, strict=True):
+        assert_allclose(trial, distance * direction / np.linalg.norm(direction), 1e-7)
+        restart = needs_restart(new.gradient, old.gradient)
+        beta = 0 if restart else RULES[rule](new.gradient, old.gradient, direction)
+        direction = beta * direction - new.gradient
+        distance = np.linalg.norm(new.theta - old.theta)
+
+
+def bfgs(H, s, y):
+    V = np.eye(len(s)) - np.outer(s, y) / (s @ y)
+    return V @ H @ V.T + np.outer(s, s) / (s @ y)
+
+
+@given(seeds, st.integers(2, 4))
+def test_shannos_method_follows_the_same_algorithm_written_with_matrices(seed, n):
+    curvatures = 30.0 ** np.arange(n) / 30
+
+    def f(t):
+        return curvatures @ (t**2 / 2 + t**4 / 400), curvatures * (t + t**3 / 100)
+
+    steps, trials = first_trials(
+        shanno, f, np.random.default_rng(seed).uniform(1, 3, n), n + 3
+    )
+    H, restarted = np.eye(n) / np.linalg.norm(steps[0].gradient), -n
+    for k, (old, new) in enumerate(pairwise(steps)):
+        right = -H @ old.gradient
+        assert_allclose(trials[k], right, 0, 1e-6 * abs(right).max() + 1e-15)
+        s, change = new.theta - old.theta, new.gradient - old.gradient
+        if k - restarted == n or needs_restart(new.gradient, old.gradient):
+            H = base = bfgs(np.eye(n) * (s @ change) / (change @ change), s, change)
+            restarted = k
+        else:
+            H = bfgs(base, s, change)
+
+
+@given(seeds)
+def test_a_corrected_guess_explains_the_step(seed):
+    move, scales = np.random.default_rng(seed).uniform(0.1, 10, (2, 3, 2))
+    H = corrected(resized(normalizing(scales), move, scales * move), move, scales * move)
+    assert_allclose(H(scales * move), move, 1e-10)
+
+
+@every_rule
+def test_known_minima(rule):
+    assert minimize(logistic_objective(x, y, 1), [0, 0], rule=rule, tol=1e-12).converged
+    edge = minimize(lambda t: ((t - 0.01 * np.log(t)).sum(), 1 - 0.01 / t), [3], rule=rule)
+    assert edge.theta == approx([0.01])
+
+
+@every_rule
+def test_a_flipped_gradient_is_blamed(rule):
+    result = minimize(lambda t: (t @ t, -2 * t), [1, 2], rule=rule)
+    assert not result.converged and "check_gradient" in result.reason
+    assert result.theta.tolist() == [1, 2] and result.n_iterations == 0
+
+
+@every_rule
+def test_when_the_line_search_fails_the_best_point_is_returned(rule):
+    seen = []
+
+    def kinked(t):
+        seen.append(abs(t - 0.3) @ [1, 3])
+        return seen[-1], np.where(t > 0.3, 1.0, -1.0) * [1, 3]
+
+    result = minimize(kinked, [2, 5], rule=rule)
+    assert not result.converged and result.value == min(seen) < 2
+    assert "no further step" in result.reason
+
+
+def test_a_rule_that_points_uphill_is_survived():
+    f = logistic_objective(*table(0))
+    assert minimize(
+        f, np.zeros(4), rule=lambda new, old, d: 1e9 * np.sign(new @ d)
+    ).converged
+
+
+def test_the_classic_problems_are_solved_closely_and_cheaply(admissions, microchips):
+    chips = logistic_objective(polynomial_features(microchips[0], 6), microchips[1], 1)
+    for f, size, budget in (logistic_objective(*admissions), 3, 60), (chips, 28, 35):
+        assert minimize(f, np.zeros(size), tol=1e-10).converged
+        rough = minimize(f, np.zeros(size), tol=1e-5)
+        assert rough.converged and rough.n_evaluations <= budget

@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+from common import rosenbrock, seeds, x, y
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+
+from minireg import check_gradient, logistic_objective, minimize, numerical_gradient
+
+powers = st.integers(-9, 9).map(lambda power: 10.0**power)
+
+
+def wave(unit, height, factors=1.0, offset=0.0):
+    return lambda t: (
+        height * (offset + np.sin(t / unit).sum()),
+        height * np.cos(t / unit) / unit * factors,
+    )
+
+
+@given(seeds, powers, powers, st.sampled_from([0, 1, 1e3, 1e9]))
+def test_a_right_gradient_is_right_at_any_scale(seed, unit, height, offset):
+    theta = np.random.default_rng(seed).choice([0, 0.3, -1, np.pi / 2, 40], (2, 2))
+    assert check_gradient(wave(unit, height, offset=offset), unit * theta).ok
+
+
+@given(seeds, powers, powers, st.sampled_from([-1, 0, 2, 1.0001, 0.9999, np.nan]))
+def test_one_wrong_entry_is_named_at_any_scale(seed, unit, height, factor):
+    random, factors = np.random.default_rng(seed), np.ones((2, 3))
+    index = (random.integers(2), random.integers(3))
+    factors[index], theta = factor, unit * random.uniform(-1, 1, (2, 3))
+    report = check_gradient(wave(unit, height, factors), theta)
+    assert not report and report.index == index
+    assert report.numerical == pytest.approx(wave(unit, height)(theta)[1][index], 1e-5, 0)
+
+
+@given(seeds, powers)
+def test_numerical_gradient_is_good_to_nine_digits(seed, size):
+    theta = max(size, 1) * np.random.default_rng(seed).uniform(1, 2, 3) * [1, -1, 1]
+    assert_allclose(numerical_gradient(lambda t: (t**3).sum(), theta), 3 * theta**2, 1e-9)
+
+
+def test_numerical_gradient_takes_integers_pairs_and_a_step():
+    assert_allclose(numerical_gradient(lambda t: (t @ t, None), [1, 2]), [2, 4])
+    # For t^3 the error of a central difference is exactly h^2.
+    cubes = numerical_gradient(lambda t: (t**3).sum(), [0, 0.5, -4], step=0.25)
+    assert_allclose(cubes, [0.25**2, 0.75 + 0.25**2, 48 + 1])
+
+
+def test_known_verdicts():
+    assert not check_gradient(lambda t: (1e-9 * t @ t, -2e-9 * t), [1, 2]).ok
+    assert check_gradient(lambda t: (1e9 * t @ t, 2e9 * t), [np.pi, np.e]).ok
+    assert check_gradient(rosenbrock, [1, 1]).ok
+    assert check_gradient(lambda t: (0.0, 0 * t), [1, 0]).ok
+    assert check_gradient(lambda t: (t * t, 2 * t), 3).ok
+    f = logistic_objective(x, y, 1)
+    assert check_gradient(f, minimize(f, [0, 0], tol=1e-13).theta).ok
+
+
+def test_a_forgotten_penalty_is_found_from_zero():
+    f, bare = logistic_objective(x, y, 1), logistic_objective(x, y)
+    report = check_gradient(lambda t: (f(t)[0], bare(t)[1]), [0, 0])
+    assert not report.ok and report.index == (1,) and 0 < abs(report.theta).max() <= 0.1
+
+
+def test_a_small_wrong_entry_beside_a_large_right_one_is_named():
+    scales = np.array([1e4, 1e-3])
+    report = check_gradient(lambda t: (scales @ t**2, scales * t * [2, 3]), [1, 2])
+    assert "WRONG" in str(report) and "[1], is 0.006 where" in str(report)
+    assert report.numerical == pytest.approx(0.004) and report.theta.tolist() == [1, 2]
+    assert "right" in str(check_gradient(rosenbrock, [0, 0]))
+
+
+def test_the_edge_of_the_domain_is_no_fault():
+    assert check_gradient(lambda t: (np.log(t).sum(), 1 / t), [1e-9, 2]).ok
+    assert check_gradient(lambda t: (np.log(1 - t).sum(), 1 / (t - 1)), [1 - 1e-7] * 4).ok
+    assert not check_gradient(lambda t: (np.log(1 - t).sum(), 2 / (t - 1)), [1 - 1e-7]).ok
+
+
+def test_f_may_reuse_its_buffer():
+    buffer = np.empty(2)
+    assert check_gradient(lambda t: (t @ t, np.multiply(2, t, out=buffer)), [1, 2]).ok
+
+
+def test_bad_input_is_named():
+    with pytest.raises(ValueError, match="not finite"):
+        check_gradient(lambda t: (np.nan, t), [1.0])
+    for size in 1, 3:
+        with pytest.raises(ValueError, match="theta's shape"):
+            check_gradient(lambda t, size=size: (t @ t, np.ones(size)), [1, 2])
