@@ -110,22 +110,23 @@ def _measure(
     f: Objective, theta: Array, i: Index, value: float, claimed: float
 ) -> tuple[float, float]:
     """Entry i's slope, and how far from it a right gradient could be."""
-    slopes, errors = [], []
-    for h in [STEP * (abs(theta[i]) or 1), *LADDER * max(1, abs(theta[i]))]:
+    size, slopes, errors = abs(theta.item(i)), [], []
+    ladder = LADDER * max(1, size)
+    for h in [STEP * (size or 1), *ladder[ladder > 1e-13 * size]]:
         down, up, h = _either_side(f, theta, i, h)
         slope = (up - down) / (2 * h)
         if abs(slope - claimed) < AGREEMENT * abs(slope):
             return slope, AGREEMENT * abs(slope)  # too close to be luck
         # The true slope lies between the two one-sided slopes, give or take rounding.
-        bend, rounding = abs(up - 2 * value + down), EPSILON * abs(value)
+        bend, rounding = abs(up - 2 * value + down), np.spacing(abs(value))
         slopes.append(slope)
         errors.append((bend + rounding) / h)
     # A slope is also no surer than its agreement with the step ten times as long.
     bars = 10 * (errors[2:] + abs(np.diff(slopes[1:])))
     best, allowed = np.nan, np.inf
     for slope, bar in zip(slopes[:1:-1], bars[::-1], strict=True):  # shortest step first
-        if best and abs(slope - best) > allowed + bar:
-            break  # this step is so long that it jumps over what the shorter ones saw
+        if best and (bar > 2 * allowed or abs(slope - best) > allowed + bar):
+            break  # from here on, steps jump over what the shorter ones saw
         if bar < allowed:
             best, allowed = slope, bar
     return best, allowed + AGREEMENT * abs(best)

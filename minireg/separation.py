@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .activations import Array
-from .conditioning.curvature import hessian, unit_diagonal
+from .conditioning.curvature import gram, hessian, unit_diagonal
 from .objectives import logits
 from .problem import Problem
 
@@ -63,11 +63,17 @@ def level_part(X: Array, live: NDArray[np.bool_], theta: Array) -> Array:
 
     Those are the directions with no curvature when only the live classes are possible.
     """
-    p = live / live.sum(axis=1, keepdims=True)
+    K, p = live.shape[1], live / live.sum(axis=1, keepdims=True)
     H = hessian(X, p[:, 1:], (p * (1 - p))[:, 1:])
+    G = np.kron(np.eye(K - 1) - 1 / K, gram(X, np.ones(len(X))))  # how far all logits move
     size = unit_diagonal(H)
-    size[np.isinf(size)] = 1
+    size = np.where(np.isinf(size), np.sqrt(G.diagonal()), size)
+    size[size == 0] = np.inf  # a constant column
     curvatures, directions = np.linalg.eigh(H)
-    flat = directions[:, curvatures <= FLAT * curvatures[-1]]
-    part = flat @ (flat.T @ (size * theta.T.ravel())) / size
-    return part.reshape(theta.T.shape).T
+    flat = directions[:, curvatures <= FLAT * curvatures[-1]] / size[:, None]
+    # Some flat directions move no logit at all: those come from duplicate columns. Of
+    # the others, take the mix whose logits come closest to theta's.
+    reach, turn = np.linalg.eigh(flat.T @ G @ flat)
+    moving = reach > LEVEL
+    flat = flat @ turn[:, moving] / np.sqrt(reach[moving])
+    return (flat @ (flat.T @ G @ theta.T.ravel())).reshape(theta.T.shape).T

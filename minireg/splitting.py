@@ -41,9 +41,8 @@ def train_validation_test_split(
     if n_train < 1 or (validation and not n_validation) or (test and not n_test):
         raise ValueError(f"{m} rows leave a part empty: change the shares, or add rows.")
     order = np.random.RandomState(seed).permutation(m)
-    if stratify:
-        order = order[np.argsort(_place_in_class(labels[order]), kind="stable")]
-    parts = np.split(order, [n_train, n_train + n_validation])
+    rest, held_for_test = _take(order, n_test, labels, stratify)
+    parts = *_take(rest, n_validation, labels, stratify), held_for_test
     train, validate, judge = ((take_rows(X, rows), take_rows(y, rows)) for rows in parts)
     return train, validate, judge
 
@@ -55,10 +54,20 @@ def stratified_folds(labels: NDArray, n_folds: int, seed: int) -> NDArray[np.int
     return np.argsort(order) % n_folds
 
 
-def _place_in_class(labels: NDArray) -> NDArray:
-    """From 0 to 1 within each class. Sorted by this, every class is evenly spread."""
-    _, numbers, counts = np.unique(labels, return_inverse=True, return_counts=True)
+def _take(
+    rows: NDArray, n: int, labels: NDArray, stratify: bool
+) -> tuple[NDArray, NDArray]:
+    """(the rows left, n rows taken from the end)."""
+    if not stratify:
+        return rows[: len(rows) - n], rows[len(rows) - n :]
+    _, numbers, counts = np.unique(labels[rows], return_inverse=True, return_counts=True)
     rank = (
         np.argsort(np.argsort(numbers, kind="stable")) - (counts.cumsum() - counts)[numbers]
     )
-    return np.where(rank == 0, 0, (rank + 0.5) / counts[numbers])  # each class trains
+    # Each row's claim is what is left of its class's fair share when its turn comes.
+    # The last row of a class has none, so that every class is seen in training.
+    claim = np.where(
+        rank + 1 < counts[numbers], counts[numbers] * n / len(rows) - rank, -np.inf
+    )
+    taken = np.argsort(np.argsort(-claim, kind="stable")) < n
+    return rows[~taken], rows[taken]

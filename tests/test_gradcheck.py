@@ -30,7 +30,8 @@ def test_one_wrong_entry_is_named_at_any_scale(seed, unit, height, factor):
     factors[index], theta = factor, unit * random.uniform(-1, 1, (2, 3))
     report = check_gradient(wave(unit, height, factors), theta)
     assert not report and report.index == index
-    assert report.numerical == pytest.approx(wave(unit, height)(theta)[1][index], 1e-5, 0)
+    right = wave(unit, height)(report.theta)[1][index]
+    assert report.numerical == pytest.approx(right, 1e-5, 0)
 
 
 @given(seeds, powers)

@@ -3,6 +3,7 @@
 import math
 import re
 from array import array
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,11 +72,13 @@ class Categories:
     def read(self, cell: str, line: int) -> int:
         if cell not in self.codes:
             where = f"line {line}, {self.name}"
-            twin = self.folded.setdefault(cell.casefold(), cell)
+            plain = normalize("NFKC", cell).casefold().rstrip(".")
+            twin = self.folded.setdefault(plain, cell)
             if twin != cell and self.ignore_case is None:
                 raise FileError(
-                    f"{where}: {cell!r} and {twin!r} differ only in letter case. Pass "
-                    "ignore_case=True if they are the same, or ignore_case=False if not."
+                    f"{where}: {cell!r} and {twin!r} differ only in letter case, a full "
+                    "stop or the like. Pass ignore_case=True if they are the same, or "
+                    "ignore_case=False if not."
                 )
             if "\n" in cell or "\r" in cell:
                 raise FileError(f"{where}: the cell spans lines. Look for a stray quote.")

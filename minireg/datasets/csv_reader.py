@@ -47,7 +47,7 @@ def load_csv(
                   {column: baseline}. Every other feature must be a number.
     drop_missing  leave out the rows with a `missing` cell, and say how many
     skip_rows     the number of lines above the table
-    ignore_case   whether "Yes" and "yes" are one label
+    ignore_case   whether "Yes", "yes" and "yes." are one label
 
     What is left as None is worked out, or is asked for if the file leaves it in doubt.
     """
@@ -140,9 +140,9 @@ def _read(
     for line, cells in rows:
         if len(cells) < width or any(map(str.strip, cells[width:])):
             raise FileError(
-                f"line {line}, column {min(len(cells), width) + 1}: the row has {len(cells)} "
-                f"cells, and the table {width}. Look for a lost or stray delimiter; or, "
-                "if this is the header under a title, pass skip_rows."
+                f"line {line}, column {min(len(cells), width) + 1}: the row has "
+                f"{len(cells)} cells, and the table {width}. Look for a lost or stray "
+                "delimiter; or, if this is the header under a title, pass skip_rows."
             )
         values = []
         for j, reader in readers.items():

@@ -10,6 +10,7 @@ from pytest import approx
 
 from minireg import LogisticRegression, SoftmaxRegression, polynomial_features
 from minireg.conditioning import budget, descend, descent
+from minireg.conditioning.curvature import whole
 from minireg.optimize import Step
 from minireg.problem import Problem
 
@@ -94,10 +95,15 @@ def test_a_rough_measurement_is_not_trusted_to_stop(monkeypatch, K, l2):
 
 @given(tables, penalties)
 def test_the_gradients_size_foretells_how_far_the_cost_will_fall(data, l2):
-    result = descend(Problem(*data, data[1].max() + 1, l2))
-    gaps, sizes = result.history.value / result.value - 1, result.history.gradient_size
-    near = (1e-11 < gaps) & (gaps < 1e-7)
-    assert_allclose(sizes[near] ** 2 / 2, gaps[near], rtol=0.5)
+    problem = Problem(*data, data[1].max() + 1, l2)
+    result = descend(problem)
+    move = np.eye(*result.theta.shape) - np.eye(*result.theta.shape).mean(axis=1)[:, None]
+    sizes, near = result.history.gradient_size, result.theta + 1e-4 * move
+    step = Step(near, *problem.objective()(near))
+    step = descent.sized(step, whole(problem, near), problem)
+    assert step.gradient_size**2 / 2 == approx(
+        step.value / result.value - 1, rel=1e-2, abs=0
+    )
     assert result.converged and sizes[-1] <= 1e-8 < sizes[:-1].min(initial=1)
 
 

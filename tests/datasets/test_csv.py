@@ -103,6 +103,7 @@ def test_rows_are_dropped_on_request_and_counted(load):
         (CLEAN + "1_0,1,cat\n", {}, "'1_0' is not a plain"),
         (CLEAN + '"1,5",1,cat\n', {}, "line 5.*decimal mark"),
         (CLEAN + '1,1,"cat\n2,2,dog\n', {}, "line 5.*quote"),
+        (CLEAN + "1,1,dog.\n", {}, "line 5.*ignore_case"),
         (CLEAN + "1,1,Cat\n", {}, "line 5.*ignore_case"),
         (CLEAN, {"target": "size"}, "line 2, column 3.*categorical"),
         (CLEAN, {"target": "colour"}, "'colour' does not pick out"),
