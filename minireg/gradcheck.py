@@ -125,7 +125,7 @@ def _measure(
     bars = 10 * (errors[2:] + abs(np.diff(slopes[1:])))
     best, allowed = np.nan, np.inf
     for slope, bar in zip(slopes[:1:-1], bars[::-1], strict=True):  # shortest step first
-        if best and (bar > 2 * allowed or abs(slope - best) > allowed + bar):
+        if best and (bar > 5 * allowed or abs(slope - best) > allowed + bar):
             break  # from here on, steps jump over what the shorter ones saw
         if bar < allowed:
             best, allowed = slope, bar

@@ -70,7 +70,9 @@ def test_links_between_files_lead_somewhere():
         for link in re.findall(
             r"\]\(([\w./-]+\.(?:py|md|png|ipynb)|[\w./-]+/)[#)]", page.read_text("utf-8")
         ):
-            assert (page.parent / link).exists(), (page, link)
+            # A lesson's links are written for its notebook, which is one folder down.
+            folder = page.parent / "notebooks" if page in LESSONS else page.parent
+            assert (folder / link).exists(), (page, link)
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)

@@ -61,7 +61,7 @@ def plot_boundary(
     palette = np.array([to_rgb(colour(k)) for k in range(len(model.classes_))])
     p = softmax(log_p)
     sureness = (p.max(axis=2) - 1 / len(palette)) / (1 - 1 / len(palette))
-    shading = np.dstack([palette[p.argmax(axis=2)], 0.4 * sureness.clip(0, 1)])
+    shading = np.dstack([palette[p.argmax(axis=2)], 0.3 * sureness.clip(0, 1)])
     extent = across[0], across[-1], up[0], up[-1]
     ax.imshow(shading, extent=extent, origin="lower", aspect="auto")
     for k in np.unique(p.argmax(axis=2))[1:]:  # outline every region but one
@@ -128,7 +128,7 @@ def _probability_curves(ax: Axes, model: Model, x: Array, y: NDArray, name: str)
 
 def _points(ax: Axes, k: int, across: Array, up: Array) -> Any:
     marker = MARKERS[k % len(MARKERS)]
-    return ax.scatter(across, up, 26, colour(k), marker=marker, edgecolors="white", lw=0.5)
+    return ax.scatter(across, up, 26, colour(k), marker=marker, edgecolors="0.15", lw=0.5)
 
 
 def _positions(columns: Columns, names: list[str]) -> tuple[int, int]:

@@ -34,51 +34,70 @@ class Quadratic(NamedTuple):
 
 
 def logit_vectors() -> st.SearchStrategy[Array]:
-    return st.integers(1, 5).flatmap(lambda m: _arrays(10_000, m))
+    return _rows(10_000, 1, 1, 5).map(np.ravel)
 
 
-def logit_matrices() -> st.SearchStrategy[Array]:
-    shapes = st.tuples(st.integers(1, 4), st.integers(2, 5))
-    return shapes.flatmap(lambda shape: _arrays(10_000, *shape))
+@st.composite
+def logit_matrices(draw: st.DrawFn) -> Array:
+    return draw(_rows(10_000, 5, 1, 4))[:, draw(_some_of(5, 2))]
 
 
 @st.composite
 def logistic_cases(draw: st.DrawFn, largest: int = 100) -> Case:
     """No entry of X or theta is larger than `largest`."""
-    y = draw(st.lists(st.integers(0, 1), min_size=1, max_size=6))
-    return _case(draw, y, largest)
+    X, y, l2, theta = draw(_cases(largest, 1))
+    return Case(X, y % 2, l2, theta[:, 0])
 
 
 @st.composite
 def softmax_cases(draw: st.DrawFn, largest: int = 100) -> Case:
     """Every class has a row, so K can be told from y as well as from theta."""
-    K = draw(st.integers(2, 4))
-    more = draw(st.lists(st.integers(0, K - 1), max_size=3))
-    return _case(draw, draw(st.permutations([*range(K), *more])), largest, K)
+    X, y, l2, theta = draw(_cases(largest, 4))
+    y[0] = (y[0] + (y == y[0]).all()) % 4  # at least two classes
+    classes, y = np.unique(y, return_inverse=True)
+    return Case(X, y, l2, theta[:, classes])
 
 
 @st.composite
 def quadratics(draw: st.DrawFn, gentlest: float = 0.5, sharpest: float = 1.5) -> Quadratic:
     """Bowls of 1 to 5 variables, whose curvatures lie in the given range."""
-    n = draw(st.integers(1, 5))
-    curvatures = draw(st.lists(st.floats(gentlest, sharpest), min_size=n, max_size=n))
-    turn = np.linalg.qr(draw(_arrays(5, n, n)))[0]
-    return Quadratic(turn * curvatures @ turn.T, draw(_arrays(10, n)), draw(_arrays(10, n)))
+    curvatures = draw(st.lists(st.floats(gentlest, sharpest), min_size=1, max_size=5))
+    n = len(curvatures)
+    b, theta0 = draw(_rows(10, n, 2, 2))
+    turn = np.linalg.qr(draw(_rows(5, n, n, n)))[0]
+    return Quadratic(turn * curvatures @ turn.T, b, theta0)
 
 
-def _case(draw: st.DrawFn, y: list[int], largest: int, *classes: int) -> Case:
-    n = draw(st.integers(1, 3))
-    X, theta = draw(_arrays(largest, len(y), n)), draw(_arrays(largest, n + 1, *classes))
-    l2 = draw(st.sampled_from([0, 1, 0.01, 100]) | st.floats(1e-6, 10))
-    return Case(X, np.array(y), float(l2), theta)
+# Hypothesis shrinks best by deleting from a list. So we draw lists of full-width rows,
+# and a list of the columns to keep, rather than a shape and then its entries.
 
 
 @st.composite
-def _arrays(draw: st.DrawFn, largest: int, *shape: int) -> Array:
+def _cases(draw: st.DrawFn, largest: int, n_logits: int) -> Case:
+    row = st.tuples(st.integers(0, 3), draw(_entries(largest, 3)))
+    y, X = zip(*draw(st.lists(row, min_size=min(n_logits, 2), max_size=6)), strict=True)
+    theta, kept = draw(_rows(largest, n_logits, 4, 4)), draw(_some_of(3, 1))
+    l2 = draw(st.sampled_from([0.0, 1.0, 0.01, 100.0]) | st.floats(1e-6, 10))
+    return Case(np.array(X)[:, kept], np.array(y), l2, theta[[3, *kept]])
+
+
+@st.composite
+def _rows(draw: st.DrawFn, largest: int, width: int, fewest: int, most: int) -> Array:
+    row = draw(_entries(largest, width))
+    return np.array(draw(st.lists(row, min_size=fewest, max_size=most)))
+
+
+@st.composite
+def _entries(draw: st.DrawFn, largest: int, width: int) -> st.SearchStrategy:
     """Formulas go wrong among small numbers, and rounding among large ones: draw both."""
     reach = draw(st.sampled_from([largest, min(largest, 40), min(largest, 2)]))
-    digits = draw(
+    parts = draw(
         st.sampled_from([1, 10, 10**6])
     )  # whole numbers make the plainest failures
-    entries, size = st.integers(-reach * digits, reach * digits), int(np.prod(shape))
-    return np.reshape(draw(st.lists(entries, min_size=size, max_size=size)), shape) / digits
+    return st.tuples(
+        *[st.integers(-reach * parts, reach * parts).map(lambda k: k / parts)] * width
+    )
+
+
+def _some_of(n: int, fewest: int) -> st.SearchStrategy[list[int]]:
+    return st.lists(st.integers(0, n - 1), min_size=fewest, unique=True)
