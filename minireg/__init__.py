@@ -9,7 +9,6 @@ from . import datasets
 from .activations import log_sigmoid, log_softmax, logsumexp, sigmoid, softmax
 from .features import mean_and_scale, one_hot, polynomial_features
 from .gradcheck import check_gradient, numerical_gradient
-from .losses import logistic_loss, softmax_loss
 from .metrics import evaluate
 from .models import (
     ConvergenceWarning,
@@ -35,7 +34,6 @@ __all__ = [
     "linear_objective",
     "log_sigmoid",
     "log_softmax",
-    "logistic_loss",
     "logistic_objective",
     "logsumexp",
     "mean_and_scale",
@@ -45,7 +43,6 @@ __all__ = [
     "polynomial_features",
     "sigmoid",
     "softmax",
-    "softmax_loss",
     "softmax_objective",
     "train_validation_test_split",
 ]

@@ -50,4 +50,6 @@ class Estimator:
 
 def with_settings(model: Self, **changes: Any) -> Self:
     """An unfitted copy."""
+    if not isinstance(model, Estimator):
+        raise ValueError(f"Pass a minireg model such as LogisticRegression(), not {model}.")
     return type(model)(**model.get_params() | changes)

@@ -20,12 +20,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .activations import Array
-from .objectives import Objective
+from .objectives import Objective, checked_call
 
 EPSILON = float(np.finfo(float).eps)
+TINY = float(np.finfo(float).tiny)  # floats below this lose digits
 STEP = EPSILON ** (1 / 3)  # balances the formula's error, h^2, and rounding's, 1 / h
 AGREEMENT = 1e-6  # two slopes this close, relative to their size, are the same
-LADDER = 10.0 ** np.arange(-1, -21, -1)  # steps to try where STEP does not agree
+LADDER = 10.0 ** np.arange(-20, 0)  # steps to try where STEP does not agree
 
 Index = tuple[int, ...]
 
@@ -47,13 +48,19 @@ def numerical_gradient(
 
 @dataclass(frozen=True, repr=False)
 class GradientReport:
-    """The worst entry found. `excess` is its error over the error allowed."""
+    """The worst entry found. `margin` is how far off `numerical` may be."""
 
     theta: Array
     index: Index
     analytic: float
     numerical: float
-    excess: float
+    margin: float
+
+    @property
+    def excess(self) -> float:
+        """The disagreement, in margins."""
+        miss = abs(self.analytic - self.numerical)
+        return miss / max(self.margin, TINY) if np.isfinite(miss) else np.inf
 
     @property
     def ok(self) -> bool:
@@ -63,10 +70,11 @@ class GradientReport:
         return self.ok
 
     def __repr__(self) -> str:
+        verdict = "right, as far as can be measured" if self.ok else "WRONG"
         return (
-            f"The gradient is {'right' if self.ok else 'WRONG'}. Its worst entry, "
-            f"{list(self.index)}, is {self.analytic:.8g} where finite differences give "
-            f"{self.numerical:.8g}, at theta =\n{np.array2string(self.theta, threshold=12)}"
+            f"The gradient is {verdict}. Its worst entry, {list(self.index)}, is "
+            f"{self.analytic:.8g} where finite differences give {self.numerical:.8g} "
+            f"± {self.margin:.1g}, at theta =\n{self.theta}"
         )
 
 
@@ -77,59 +85,62 @@ def check_gradient(f: Objective, theta: ArrayLike) -> GradientReport:
     One point is not enough: at theta = 0, a forgotten penalty has no slope to miss.
     """
     theta = np.array(theta, dtype=float)
-    if not np.isfinite(f(theta)[0]):
+    value, again = checked_call(f, theta)[0], checked_call(f, theta)[0]
+    if not np.isfinite(value):
         raise ValueError("f is not finite at theta: check it at a point where it is.")
+    if not np.isclose(value, again, rtol=1e-12, atol=0):
+        raise ValueError("f gives two values at one theta: hold its randomness fixed.")
     report = _worst_entry(f, theta)
     spread = 0.1 * np.where(theta == 0, 1, abs(theta))
     for nudge in np.random.default_rng(0).uniform(-1, 1, (2, *theta.shape)):
         point = np.asarray(theta + spread * nudge)
-        if report.ok and np.isfinite(f(point)[0]):
+        if report.ok and np.isfinite(checked_call(f, point)[0]):
             report = max(report, _worst_entry(f, point), key=lambda r: r.excess)
     return report
 
 
 def _worst_entry(f: Objective, theta: Array) -> GradientReport:
-    value, gradient = f(theta)
-    gradient = np.array(gradient, dtype=float)  # a copy: f may reuse its buffer
-    if gradient.shape != theta.shape:
-        raise ValueError(
-            f"The gradient is {gradient.shape} but theta is {theta.shape}: "
-            "return one slope for each entry of theta, in theta's shape."
-        )
+    value, gradient = checked_call(f, theta)
     reports = []
     for i in np.ndindex(theta.shape):
         claimed = gradient.item(i)
-        slope, allowed = _measure(f, theta, i, value, claimed)
-        miss = abs(claimed - slope)
-        excess = 0.0 if miss == 0 else np.nan_to_num(miss / allowed, nan=np.inf)
-        reports.append(GradientReport(theta, i, claimed, slope, float(excess)))
+        down, up, h = _either_side(f, theta, i, STEP * (abs(theta.item(i)) or 1))
+        slope, margin = (up - down) / (2 * h), 0.0
+        if not abs(slope - claimed) < AGREEMENT * abs(slope):
+            slope, margin = _second_opinion(f, theta, i, value)
+        margin += AGREEMENT * abs(slope)
+        reports.append(GradientReport(theta, i, claimed, float(slope), float(margin)))
     return max(reports, key=lambda r: r.excess)
 
 
-def _measure(
-    f: Objective, theta: Array, i: Index, value: float, claimed: float
+def _second_opinion(
+    f: Objective, theta: Array, i: Index, value: float
 ) -> tuple[float, float]:
-    """Entry i's slope, and how far from it a right gradient could be."""
-    size, slopes, errors = abs(theta.item(i)), [], []
-    ladder = LADDER * max(1, size)
-    for h in [STEP * (size or 1), *ladder[ladder > 1e-13 * size]]:
-        down, up, h = _either_side(f, theta, i, h)
-        slope = (up - down) / (2 * h)
-        if abs(slope - claimed) < AGREEMENT * abs(slope):
-            return slope, AGREEMENT * abs(slope)  # too close to be luck
-        # The true slope lies between the two one-sided slopes, give or take rounding.
-        bend, rounding = abs(up - 2 * value + down), np.spacing(abs(value))
-        slopes.append(slope)
-        errors.append((bend + rounding) / h)
-    # A slope is also no surer than its agreement with the step ten times as long.
-    bars = 10 * (errors[2:] + abs(np.diff(slopes[1:])))
-    best, allowed = np.nan, np.inf
-    for slope, bar in zip(slopes[:1:-1], bars[::-1], strict=True):  # shortest step first
-        if best and (bar > 5 * allowed or abs(slope - best) > allowed + bar):
-            break  # from here on, steps jump over what the shorter ones saw
-        if bar < allowed:
-            best, allowed = slope, bar
-    return best, allowed + AGREEMENT * abs(best)
+    """Entry i's slope and its margin. Skip this on a first reading.
+
+    The usual step disagreed, but it may be the step that is at fault. So we try steps of
+    every length, give each an error bar, and keep the surest.
+    """
+    size = abs(theta.item(i))
+    steps = LADDER * max(1, size)
+    down, up, h = np.transpose(
+        [_either_side(f, theta, i, h) for h in steps[steps > 1e-13 * size]]
+    )
+    slopes, changes = (up - down) / (2 * h), abs(up - value)
+    # The least change that we saw shows how coarsely f rounds, be it even to float32.
+    rounding = np.spacing(abs(value)) + changes[changes > 0].min(initial=1e-6 * abs(value))
+    # The true slope lies between the two one-sided slopes, give or take that rounding,
+    # and is no surer than its agreement with the next step. We allow ten times as much.
+    doubts = (abs(up - 2 * value + down) + rounding) / h
+    bars = 10 * (doubts[:-1] + abs(np.diff(slopes)))
+    best, margin = np.nan, np.inf
+    for slope, bar in zip(slopes, bars, strict=False):  # shortest step first
+        seen = best != 0  # or else the steps have been too short to see anything
+        if seen and (bar > 5 * margin or abs(slope - best) > margin + bar):
+            break  # longer steps would jump over what the shorter ones saw
+        if bar < margin:
+            best, margin = slope, bar
+    return best, margin
 
 
 def _either_side(
@@ -142,5 +153,7 @@ def _either_side(
         point = theta.copy()
         point[i] += move
         value = f(point)
-        values.append(np.float64(value[0] if isinstance(value, tuple) else value))
+        values.append(
+            np.asarray(value[0] if isinstance(value, tuple | list) else value).item()
+        )
     return values[0], values[1], h

@@ -41,7 +41,7 @@ def softmax_loss(
     This is -log_softmax(z) at the true class, written out so that the value and
     the gradient share one exp, which is where a fit spends its time.
     """
-    if z.ndim != 2 or y.shape != z.shape[:1]:
+    if z.ndim != 2 or y.shape != z.shape[:1] or y.max() >= z.shape[1]:
         raise ValueError("Use a flat y, and a z (or theta) with a column for each class.")
     share = _shares(len(z), sample_weight)
     true = np.arange(len(z)), y  # z[true] picks each row's true class

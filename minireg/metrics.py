@@ -30,9 +30,10 @@ def evaluate(
 ) -> "Evaluation":
     """Judge a fitted model on these rows. `threshold` is that of `model.predict`."""
     log_p = model.predict_log_proba(X)
+    labels = model.predict(X) if threshold is None else model.predict(X, threshold)
     classes, (m, K) = model.classes_, log_p.shape
     true = class_numbers(checked_labels(y, m), classes)
-    predicted = classes.searchsorted(model.predict(X, threshold))
+    predicted = classes.searchsorted(labels)
     weights = checked_weights(sample_weight, m)
     confusion = np.bincount(true * K + predicted, weights, K * K).reshape(K, K)
     log_loss = -np.average(log_p[np.arange(m), true], weights=weights)

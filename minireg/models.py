@@ -159,9 +159,9 @@ class Model(Estimator):
             note = f"No standard errors, intervals or p-values: {C}"
         else:  # the variance of a difference
             errors = np.sqrt(C[:, shown, shown].T + C[:, r, r] - 2 * C[:, shown, r].T).T
-            note = "Intervals are for the coefficients, and like the p-values are Wald's."
+            note = "Intervals (of coefficients) and p-values use a normal approximation."
         return Summary(
-            f"{self!r}. {self.result_.reason.split(',')[0]}",
+            f"{self!r}: {'' if self.result_.converged else 'not '}converged.",
             ["(intercept)", *polynomial_names(self._column_names(), self._degree)],
             [classes[k] for k in others],
             classes[r],

@@ -91,6 +91,19 @@ def softmax_objective(
     return linear_objective(softmax_loss, X, _class_numbers(y), l2, sample_weight)
 
 
+def checked_call(f: Objective, theta: Array) -> tuple[float, Array]:
+    """f(theta), for an f that we did not write. The gradient is a copy: f may reuse it."""
+    answer = f(theta)
+    if isinstance(answer, tuple | list) and len(answer) == 2:
+        value, gradient = np.asarray(answer[0]), np.array(answer[1], dtype=float)
+        if value.size == 1 and gradient.shape == np.shape(theta):
+            return float(value.item()), gradient
+    raise ValueError(
+        f"f must return (one value, a gradient in theta's shape {np.shape(theta)}), "
+        f"but it returned {answer!r:.200}."
+    )
+
+
 def _class_numbers(y: ArrayLike, n_classes: float = np.inf) -> NDArray[np.intp]:
     """y as flat integers. Labels such as -1 would give a wrong cost and no error."""
     y = np.ravel(y)

@@ -62,7 +62,7 @@ def cross_validate(
 
 
 def checked_l2s(l2s: ArrayLike | None) -> Array:
-    values = np.logspace(-3, 3, 13) if l2s is None else checked_matrix(l2s, "l2s")
+    values = np.logspace(-3, 3, 13) if l2s is None else checked_matrix(np.ravel(l2s), "l2s")
     return np.unique(values)
 
 

@@ -29,7 +29,7 @@ def test_one_wrong_entry_is_named_at_any_scale(seed, unit, height, factor):
     index = (random.integers(2), random.integers(3))
     factors[index], theta = factor, unit * random.uniform(-1, 1, (2, 3))
     report = check_gradient(wave(unit, height, factors), theta)
-    assert not report and report.index == index
+    assert not report and report.index == index and report.margin > 0
     right = wave(unit, height)(report.theta)[1][index]
     assert report.numerical == pytest.approx(right, 1e-5, 0)
 
@@ -68,6 +68,7 @@ def test_a_small_wrong_entry_beside_a_large_right_one_is_named():
     report = check_gradient(lambda t: (scales @ t**2, scales * t * [2, 3]), [1, 2])
     assert "WRONG" in str(report) and "[1], is 0.006 where" in str(report)
     assert report.numerical == pytest.approx(0.004) and report.theta.tolist() == [1, 2]
+    assert repr(report) == str(report) and repr(report).startswith("The gradient")
     assert "right" in str(check_gradient(rosenbrock, [0, 0]))
 
 
@@ -75,6 +76,29 @@ def test_the_edge_of_the_domain_is_no_fault():
     assert check_gradient(lambda t: (np.log(t).sum(), 1 / t), [1e-9, 2]).ok
     assert check_gradient(lambda t: (np.log(1 - t).sum(), 1 / (t - 1)), [1 - 1e-7] * 4).ok
     assert not check_gradient(lambda t: (np.log(1 - t).sum(), 2 / (t - 1)), [1 - 1e-7]).ok
+
+
+@given(seeds, st.sampled_from([np.float32, lambda v: round(v, 8), lambda v: v + 1e8 - 1e8]))
+def test_coarsely_rounded_values_still_give_the_right_verdict(seed, rounded):
+    f, theta = logistic_objective(x, y, 1), np.random.default_rng(seed).normal(size=2)
+    assert check_gradient(lambda t: (rounded(f(t)[0]), f(t)[1]), theta).ok
+    assert not check_gradient(lambda t: (rounded(f(t)[0]), 2 * f(t)[1]), theta).ok
+
+
+@pytest.mark.parametrize("theta", [-3, -1e-3, 1e-3, 1e7])
+def test_either_side_of_a_kink(theta):
+    def ramp(slope):
+        return lambda t: [np.maximum(t, 0), slope(t)]
+
+    assert check_gradient(ramp(lambda t: t > 0), [theta]).ok
+    assert not check_gradient(ramp(lambda t: t < 0), [theta]).ok
+
+
+def test_a_gradient_that_agrees_at_once_costs_two_calls_an_entry():
+    for theta in 1e-4, 0, 1e4:
+        calls = []
+        check_gradient(lambda t, c=calls: c.append(t) or (t.sum(), 1 + 0 * t), [theta] * 10)
+        assert len(calls) <= 3 * (2 * 10 + 3)
 
 
 def test_f_may_reuse_its_buffer():
@@ -85,6 +109,11 @@ def test_f_may_reuse_its_buffer():
 def test_bad_input_is_named():
     with pytest.raises(ValueError, match="not finite"):
         check_gradient(lambda t: (np.nan, t), [1.0])
+    with pytest.raises(ValueError, match="randomness"):
+        check_gradient(lambda t: (np.random.default_rng().normal(), t), [1.0])
+    for answer in 1.0, (1.0,), (1.0, [1, 1], 1), ([1, 1], [1, 1]), ([], [1, 1]):
+        with pytest.raises(ValueError, match="must return"):
+            check_gradient(lambda t, answer=answer: answer, [1, 2])
     for size in 1, 3:
         with pytest.raises(ValueError, match="theta's shape"):
             check_gradient(lambda t, size=size: (t @ t, np.ones(size)), [1, 2])

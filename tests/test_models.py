@@ -1,4 +1,5 @@
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,7 +18,7 @@ from minireg import (
     polynomial_features,
     train_validation_test_split,
 )
-from minireg.datasets import load_iris
+from minireg.datasets import load_iris, load_microchips
 
 both_models = pytest.mark.parametrize("Model", [LogisticRegression, SoftmaxRegression])
 both_solvers = pytest.mark.parametrize("solver", ["cg", "gd"])
@@ -156,6 +157,26 @@ def test_early_stopping_watches_the_loss_without_the_penalty(solver):
         evaluate(model, *held_out).log_loss
     )
     assert_allclose(result.history.theta[result.best_iteration], weights(model))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_early_stopping_with_cg_finds_a_useful_model_where_the_optimum_overfits(seed):
+    chips = load_microchips()
+    train, validation, _ = train_validation_test_split(chips.X, chips.y, 0.4, 0, seed=seed)
+    model = LogisticRegression(degree=6).fit(*train, validation)
+    assert model.score(*validation) > 0.7
+    assert f"Kept iteration {model.result_.best_iteration}" in model.result_.reason
+
+
+def test_a_model_pickled_by_the_first_release_still_loads():
+    """Add a file for each later release that stores anything differently; replace none."""
+    with open(Path(__file__).with_name("stored") / "models-0.1.0.pickle", "rb") as file:
+        models = pickle.load(file)
+    for old, Model in zip(models, [LogisticRegression, SoftmaxRegression], strict=True):
+        new = Model(degree=2).fit(x, np.where(y, "yes", "no"), feature_names=["hours"])
+        assert_allclose(old.predict_proba(x), new.predict_proba(x), 1e-6)
+        assert str(old.summary()) == str(new.summary())
+        assert old.result_.history.value[-1] == approx(new.result_.value)
 
 
 def test_a_class_may_be_absent_from_the_validation_rows():

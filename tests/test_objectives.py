@@ -11,13 +11,12 @@ from pytest import approx
 from minireg import (
     check_gradient,
     linear_objective,
-    logistic_loss,
     logistic_objective,
     minimize,
     polynomial_features,
-    softmax_loss,
     softmax_objective,
 )
+from minireg.losses import logistic_loss, softmax_loss
 from minireg.testing import check_logistic_objective, check_softmax_objective
 from minireg.testing.strategies import logistic_cases, logit_matrices, softmax_cases
 
@@ -61,7 +60,7 @@ def test_the_cost_is_convex(case, seed):
 
 @given(cases, seeds)
 def test_an_integer_weight_equals_repeating_the_row(case, seed):
-    counts = np.random.default_rng(seed).integers(1, 4, len(case.y))
+    counts = np.r_[1, np.random.default_rng(seed).integers(0, 4, len(case.y) - 1)]
     weighted = objective_of(case, sample_weight=counts)(case.theta)
     repeated = objective_of(case, X=case.X.repeat(counts, 0), y=case.y.repeat(counts))
     for got, right in zip(weighted, repeated(case.theta), strict=True):
@@ -90,6 +89,10 @@ def test_confident_rows_keep_their_digits():
 def test_a_loss_of_the_users_own_gives_least_squares():
     f = linear_objective(lambda z, y: (np.mean((z - y) ** 2), 2 * (z - y) / len(y)), x, y)
     assert minimize(f, [0, 0]).theta == approx(np.polyfit(x[:, 0], y, 1)[::-1])
+    both = linear_objective(
+        lambda z, y: (((z - y) ** 2).sum(), 2 * (z - y)), x, np.c_[y, x]
+    )
+    assert minimize(both, np.zeros((2, 2))).theta[:, 1] == approx([0, 1], abs=1e-8)
 
 
 @pytest.mark.parametrize("build, K", [(logistic_objective, ()), (softmax_objective, (2,))])
@@ -120,6 +123,18 @@ def test_there_is_no_hidden_penalty_and_y_may_be_a_column_of_any_type(build, K):
         (lambda: softmax_objective(x, y)(np.zeros(2)), "column for each class"),
         (lambda: logistic_objective(x, y, 0, -np.ones(12)), "sample_weight"),
         (lambda: logistic_objective(x, y, 0, np.zeros(12)), "sample_weight"),
+        (lambda: logistic_objective(x, y, 0, y - 0.5), "sample_weight"),
+        (lambda: logistic_objective(x, y, 0, np.full(12, np.inf)), "sample_weight"),
+        (lambda: logistic_objective(x, y, 0, np.ones(13)), "sample_weight"),
+        (
+            lambda: linear_objective(logistic_loss, x, y[:, None])([0, 0]),
+            "flat theta and y",
+        ),
+        (lambda: softmax_objective(x, y)(np.zeros((2, 1))), "column for each class"),
+        (lambda: softmax_objective(x, 3 * y)(np.zeros((2, 2))), "column for each class"),
+        (lambda: softmax_loss(np.zeros((12, 2, 2)), y), "column for each class"),
+        (lambda: softmax_loss(np.zeros((12, 2)), y[:, None]), "flat y"),
+        (lambda: softmax_loss(np.zeros((12, 2)), y[:1]), "flat y"),
         (lambda: logistic_objective(x, y, 0, [1.0]), "sample_weight"),
     ],
 )

@@ -55,7 +55,10 @@ assert np.isclose(cost(np.zeros(3)), np.log(2))
 # %% [markdown]
 # ## The gradient
 #
-# The slope of a row's loss in its logit is just $p - y$: the prediction less the truth.
+# Write $p$ for $\mathrm{sigmoid}(z)$. The slope of $\log p$ is $1 - p$, so a row's loss has
+# slope $p - 1$ when $y = 1$, and by symmetry $p$ when $y = 0$. Either way it is $p - y$:
+# the prediction less the truth.
+#
 # A weight moves the logit in proportion to its column, so by the chain rule
 #
 # $$\frac{\partial J}{\partial \theta_0} = \frac{1}{m} \sum_i (p_i - y_i) \qquad

@@ -75,7 +75,9 @@ assert difference < 1e-6 and check_gradient(lopsided, point).index == (1,)
 # %% [markdown]
 # ## Planted bugs
 #
-# The penalty is $\frac{\lambda}{2m} \sum_{j \ge 1} \theta_j^2$, here with $\lambda = 1$.
+# `l2=1` adds $\frac{1}{2m} \sum_{j \ge 1} \theta_j^2$ to the cost. This *penalty* on large
+# weights is the subject of lesson 5.
+#
 # Of these four gradients, one is right. Try to say what is wrong with the others before
 # you read the verdicts.
 

@@ -85,8 +85,8 @@ plots.show_or_save("04_line_search")
 # ## How narrow is the valley?
 #
 # The Hessian $H$ holds the second derivatives of the cost. Its eigenvalues are the
-# curvatures along the valley's axes, and the largest over the smallest is the *condition
-# number*. It was 20 for the valley above. For our cost, with $x = (1, x_1, x_2)$,
+# curvatures along and across the valley, and the largest over the smallest is the
+# *condition number*. It was 20 for the valley above. Here, with $x = (1, x_1, x_2)$,
 #
 # $$H = \frac{1}{m} \sum_i p_i (1 - p_i)\, x_i x_i^\top$$
 #
@@ -105,6 +105,7 @@ def hessian(columns, theta):
 
 
 best, earlier = model.result_.theta, model.result_.history.theta[2]
+# A change of variables under which the earlier H is the same in every direction.
 root = np.linalg.inv(np.linalg.cholesky(hessian(X, earlier)))
 raw = np.linalg.cond(hessian(X, best))
 standardized = np.linalg.cond(hessian((X - mean) / scale, best))
@@ -147,8 +148,8 @@ assert model.result_.n_evaluations < runs["Shanno"].n_evaluations / 2
 # 1. The sharpest curvature of `valley` is 20. Above what rate does gradient descent fail?
 #    Check: just above your answer, `result.reason` names the learning rate.
 # 2. Write gradient descent with momentum as a generator `(f, theta)` that yields
-#    `(theta, value, gradient)`. Check it with `minireg.testing.check_optimizer`, then pass
-#    it as the `method` of `minimize`.
+#    `(theta, value, gradient)`. Check it with `from minireg.testing import
+#    check_optimizer` (lesson 8), then pass it as the `method` of `minimize`.
 # 3. A rule is a function `(new, old, direction) -> beta`, of two gradients and the last
 #    direction. Pass `rule=lambda *_: 0` for `valley`. Check: the zigzag is back.
 #

@@ -84,8 +84,8 @@ assert 1e-4 < search.best_l2 < 60
 #
 # 1. As `l2` grows, every weight but the intercept goes to 0. What probability is then
 #    predicted for every chip? Check with `l2=1e9` and `predict_proba`.
-# 2. Cross-validate `degree=2` as well. Check: its lowest `log_loss` is no worse than that
-#    of degree 6. Why might fewer columns do as well?
+# 2. Cross-validate `degree=2` as well. Check: its lowest `log_loss` is about as good as
+#    that of degree 6, or better. Why might fewer columns do as well?
 #
 # **Source:** [minireg/features.py](../../minireg/features.py),
 # [minireg/objectives.py](../../minireg/objectives.py) and

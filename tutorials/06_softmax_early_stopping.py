@@ -61,9 +61,10 @@ theta, patient = descend(patience=200)
 assert hasty == 2 and patient == 2000
 
 # %% [markdown]
-# Stopping at the first rise ends after two steps, with a useless model. With patience the
-# loop never stops early at all: on this split, the validation loss is still falling when
-# the steps run out. The library runs the same loop, and warns of just that.
+# Stopping at the first rise ends after two steps, with a poor model. That rise was no
+# overfitting: a rate of 0.1 overshoots at first, and zigzags as in lesson 4. With patience
+# the loop never stops early at all, for on this split the validation loss is still falling
+# when the steps run out. The library runs the same loop, and warns of just that.
 
 # %%
 model = minireg.SoftmaxRegression(

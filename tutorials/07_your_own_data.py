@@ -101,11 +101,11 @@ assert round(summary.odds_ratios[depth]) == 5 and summary.coefficients[gentoo] <
 # mends it.
 
 # %%
-birds = load_penguins()
-X, y, names = birds.X, birds.y, birds.feature_names
+measured = load_penguins()
+X, y, measures = measured.X, measured.y, measured.feature_names
 assert not SoftmaxRegression().fit(X, y).result_.converged
-model = SoftmaxRegression(l2=1, standardize=True).fit(X, y, feature_names=names)
-plots.plot_boundary(model, X, y, columns=["bill_length_mm", "bill_depth_mm"])
+species = SoftmaxRegression(l2=1, standardize=True).fit(X, y, feature_names=measures)
+plots.plot_boundary(species, X, y, columns=["bill_length_mm", "bill_depth_mm"])
 plots.show_or_save("07_species")
 
 # %% [markdown]
@@ -133,10 +133,10 @@ assert recalls[1] > recalls[0] + 0.2
 # %% [markdown]
 # ## Exercises
 #
-# 1. Make Gentoo the baseline species in the model of sex. Which coefficients change? Check:
-#    `predict_proba` stays as it was.
-# 2. Divide the body mass by 1000, and refit without a penalty. Check: its coefficient is
-#    1000 times as large, and its p-value is the same.
+# 1. Reload `birds` with Gentoo as the baseline, and fit without a penalty. Which
+#    coefficients of `summary` change? Check: `predict_proba` does not.
+# 2. Divide the mass in `birds.X` by 1000, and fit without a penalty. Check: its
+#    coefficient is 1000 times as large, and its p-value is the same.
 #
 # **Source:** [minireg/datasets/csv_reader.py](../../minireg/datasets/csv_reader.py),
 # [minireg/metrics.py](../../minireg/metrics.py),

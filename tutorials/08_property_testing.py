@@ -72,6 +72,7 @@ assert smallest.X.size == 1 and min(logits) > 36
 # %% [markdown]
 # One row is enough, and every failure has a logit beyond 36. That is lesson 1's rounded
 # probability. `minireg.testing` has such properties ready, and names the likely mistake.
+# It checks the digits as well, and so it notices the rounding sooner.
 
 
 # %%

@@ -10,6 +10,7 @@ Here the problem stays as it was stated, and only our view of it changes:
 
     variables   1. centre the columns, and rotate them if they outnumber the rows
     curvature   2. measure H, roughly if it is dear
+    budget         (how roughly; skip it on a first reading)
     descent     3. run conjugate gradient with H divided out, and measure again as we go
 
 Nothing in `optimize` knows of this. It is one more generator for `minimize`.

@@ -1,6 +1,7 @@
 """Step 2: measure the curvature, so that the optimizer can divide it out.
 
-The Hessian has a block for each pair of classes j and k. With x = (1, a row of X),
+The Hessian has a block for each pair of classes j and k. With x = (1, a row of X) as a
+column, and x' its transpose,
 
     H[j, k] = mean over the rows of  p_j (1[j = k] - p_k) x x'   + the penalty
 

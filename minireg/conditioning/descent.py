@@ -20,7 +20,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -28,21 +28,27 @@ import numpy as np
 from ..activations import Array
 from ..objectives import Objective
 from ..optimize import Result, Step, minimize
+from ..optimize.conjugate_gradient import FLATNESS
 from ..optimize.logbook import REASONS
 from ..optimize.shanno import Operator, steps_after
 from ..problem import Problem
 from .budget import measure, standards
+from .curvature import diagonal
 
 CLOSE = 1e-8  # how near the optimal cost, relatively, a converged fit must be
 PATIENCE = 5  # rounds without progress, after which only rounding is left
+GENTLE_STEPS = 30
 
 
 def descend(problem: Problem, tol: float = 1e-8, **options: Any) -> Result:
     """`minimize`, from zeros, with the optimizer below."""
-    optimizer = partial(preconditioned_cg, problem, tol)
+    method = gentle_cg if "validation_loss" in options else preconditioned_cg
+    optimizer = partial(method, problem, tol)
     result = minimize(problem.objective(), problem.zeros(), optimizer, tol=tol, **options)
-    if result.reason == REASONS["stuck"] and result.history.gradient_size[-1] ** 2 < CLOSE:
-        reason = "Converged as far as rounding allows."
+    if REASONS["stuck"] in result.reason and result.history.gradient_size[-1] ** 2 < CLOSE:
+        reason = result.reason.replace(
+            REASONS["stuck"], "Converged as far as rounding allows."
+        )
         return replace(result, converged=True, reason=reason)
     return result
 
@@ -50,9 +56,11 @@ def descend(problem: Problem, tol: float = 1e-8, **options: Any) -> Result:
 def preconditioned_cg(
     problem: Problem, tol: float, f: Objective, theta: Array
 ) -> Iterator[Step]:
-    step = record = Step(theta, *f(theta), math.inf)
+    step = Step(theta, *f(theta), math.inf)
     flatness, good_progress = standards(problem)
-    taken, idle, in_doubt = 0, 0, False
+    taken = 0  # steps so far; the next measurement is `due` at a later count
+    in_doubt = False  # whether the last round ended in a way that a poor H could explain
+    record, idle = step, 0  # the best start of a round, and the rounds since then
     for round_number in count():
         divide, due = measure(problem, step.theta, round_number, taken, in_doubt)
         step = start = sized(step, divide, problem)
@@ -72,9 +80,25 @@ def preconditioned_cg(
             return
 
 
+def gentle_cg(problem: Problem, tol: float, f: Objective, theta: Array) -> Iterator[Step]:
+    """For early stopping, which can only choose among the steps that it is shown.
+
+    With all of H divided out, the very first step may overfit. So we begin with only the
+    units divided out, which fits the broad patterns before the fine ones.
+    """
+    start, divide = Step(theta, *f(theta)), diagonal(problem, theta)
+    for taken, step in enumerate(chain([start], steps_after(f, start, divide, FLATNESS))):
+        step = sized(step, divide, problem)
+        if taken == GENTLE_STEPS or size(step) <= max(tol, 1e-3):
+            break
+        yield step
+    yield from preconditioned_cg(problem, tol, f, step.theta)
+
+
 def sized(step: Step, divide: Operator, problem: Problem) -> Step:
-    # With no penalty, a total loss this small means that every row is classified right.
-    # No optimum exists then (see `separation`), and nothing is gained by going on.
+    """The step, with its gradient's size filled in."""
+    # A misclassified row costs log 2 times its share. Far below that, every row is right,
+    # and with no penalty larger weights would lower the cost for ever. So we stop.
     if step.value == 0 or (problem.l2 == 0 and step.value < 0.01 * problem.least_share):
         return Step(*step[:3], 0.0)
     fall = abs(np.vdot(step.gradient, divide(step.gradient)))

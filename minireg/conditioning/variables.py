@@ -8,10 +8,10 @@ nearly the intercept over again. But
 so we can fit the centred columns and mend the intercept afterwards. The weights are
 the same numbers as before, and so is their penalty.
 
-Rotating. With more columns than rows, X = R' Q' where R is square and Q's columns are
-orthonormal. Weights outside the span of Q change no logit and only add to the penalty,
-so the best are w = Q u. Then X w = R' u and |w| = |u|: the same problem, with as many
-columns as rows.
+Rotating. With more columns than rows, factor the transpose X' as Q R, where R is square
+and Q's columns are orthonormal. Weights outside the span of Q change no logit and only add
+to the penalty, so the best are w = Q u. Then X w = R' u and |w| = |u|: the same problem,
+with as many columns as rows.
 
 >>> X = np.array([[1.7e9], [1.7e9 + 1], [1.7e9 + 2]])
 >>> Z, restore = easier_columns(Problem(X, np.array([0, 1, 0]), 1))

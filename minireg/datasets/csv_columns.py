@@ -19,7 +19,9 @@ class DecimalMark:
 
     def __init__(self, given: str | None, delimiter: str) -> None:
         self.mark, self.certain = given, given is not None
-        self.usual, self.first_seen = "," if delimiter == ";" else ".", ""
+        self.delimiter, self.first_seen = delimiter, ""
+        self.marked: set[str] = set()  # the columns with a cell such as 1,200
+        self.hundreds: set[str] = set()  # and with one such as 950
 
     def number(self, cell: str, line: int, name: str) -> float:
         mark = "," if "," in cell else "." if "." in cell else None
@@ -42,10 +44,16 @@ class DecimalMark:
                     f"{self.mark!r}. Use one mark throughout, and no thousands separators."
                 )
             self.certain = not re.fullmatch(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", cell)
+            self.marked.add(name)
+        elif not self.certain and 100 <= abs(number) < 1000:
+            self.hundreds.add(name)
         return number
 
     def check(self) -> None:
-        if self.mark not in (None, self.usual) and not self.certain:
+        """1,200 is a decimal only if that mark is usual here, and no 950 is beside it."""
+        usual = self.mark == ("," if self.delimiter == ";" else ".")
+        mixed = self.delimiter != "," and self.marked & self.hundreds
+        if self.mark and not self.certain and (mixed or not usual):
             raise FileError(
                 f"{self.first_seen} could be a decimal or a number of thousands. "
                 f"Pass decimal={self.mark!r}, or remove the thousands separators."
@@ -73,8 +81,11 @@ class Categories:
         if cell not in self.codes:
             where = f"line {line}, {self.name}"
             plain = normalize("NFKC", cell).casefold().rstrip(".")
+            merge = self.ignore_case
+            if is_number(cell):  # 1 and 1.0 are the same, unless we are told otherwise
+                plain, merge = re.sub(r"[.,]0*$", "", cell), merge is not False
             twin = self.folded.setdefault(plain, cell)
-            if twin != cell and self.ignore_case is None:
+            if twin != cell and merge is None:
                 raise FileError(
                     f"{where}: {cell!r} and {twin!r} differ only in letter case, a full "
                     "stop or the like. Pass ignore_case=True if they are the same, or "
@@ -87,9 +98,7 @@ class Categories:
                     f"{where}: over {MAX_LEVELS:,} distinct values, which is the limit for "
                     "classes and categories. Group them, or choose another column."
                 )
-            self.codes[cell] = self.codes.get(
-                twin if self.ignore_case else cell, len(self.codes)
-            )
+            self.codes[cell] = self.codes.get(twin if merge else cell, len(self.codes))
             self.first_lines[cell] = line
         return self.codes[cell]
 

@@ -6,8 +6,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-import numpy as np
-
 Column = str | int  # a name, or a position counted from 0
 Row = tuple[int, list[str]]  # a line number, and the cells there
 
@@ -66,6 +64,8 @@ def table_width(head: list[Row], delimiter: str) -> int:
 def has_header(head: list[Row], missing: set[str]) -> bool:
     """Text above numbers is a name. A number, or text that recurs below, is data."""
     (line, first), names, data = head[0], [], []
+    # pandas names columns 0, 1, 2, ..., and a lone text above labels may be a name too.
+    in_doubt = len(head) > 5 and first == [str(j) for j in range(max(3, len(first)))]
     for j, cell in enumerate(map(str.strip, first)):
         below = {cells[j].strip() for _, cells in head[1:] if j < len(cells)}
         if cell.casefold() in missing:
@@ -74,18 +74,19 @@ def has_header(head: list[Row], missing: set[str]) -> bool:
             data.append(j)
         elif 2 * sum(map(is_number, below)) > len(below):
             names.append(j)
+        elif len(head) > 3 * len(below) + 2:
+            in_doubt = True
     if names and data:
         raise FileError(
             f"line {line}, column {names[0] + 1}: {first[names[0]]!r} looks like a name, "
-            f"but {first[data[0]]!r} like data. Mend the typo, or pass header=True."
+            f"but {first[data[0]]!r} like data. Mend the typo; or pass header=True for a "
+            f"header, or skip_rows={line} for a title."
         )
-    counted = [int(cell) for cell in first if cell.strip().isdecimal()]
-    if len(head) > 5 and len(counted) > 1 and {*np.diff(counted)} == {1}:
-        if len(data) < sum(map(bool, first)) or counted == [*range(max(3, len(first)))]:
-            raise FileError(
-                f"line {line}: {first} could be data, or columns named by number or by "
-                "year. Pass header=False or header=True."
-            )
+    if in_doubt and data:
+        raise FileError(
+            f"line {line}: {first} could be data, or columns named by number or by year. "
+            "Pass header=False or header=True."
+        )
     return not data
 
 

@@ -46,6 +46,7 @@ def load_csv(
                   a list (the first level in sorted order is the baseline), or
                   {column: baseline}. Every other feature must be a number.
     drop_missing  leave out the rows with a `missing` cell, and say how many
+    missing       the texts that mean a missing cell, in place of the usual ones
     skip_rows     the number of lines above the table
     ignore_case   whether "Yes", "yes" and "yes." are one label
 
@@ -57,6 +58,14 @@ def load_csv(
     given = given or dict.fromkeys(_listed(categorical))
     wanted = None if features is None else _listed(features)
     blanks = {"", *(str(text).strip().casefold() for text in _listed(missing))}
+    # A code such as -999 is written -999.0 or -999.00 in a column of decimals.
+    blanks |= {
+        f"{t}{m}{'0' * k}"
+        for t in blanks
+        if layout.is_number(t)
+        for m in ".,"
+        for k in range(1, 10)
+    }
     try:
         with open(path, encoding=encoding, newline="") as file:
             lines = list(islice(file, skip_rows, skip_rows + HEAD))

@@ -53,7 +53,8 @@ def conjugate_gradient(f: Objective, theta: Array, rule: Rule) -> Iterator[Step]
     direction, beta, distance = -step.gradient, 0.0, 1.0
     while True:
         t = float(distance / np.linalg.norm(direction))  # try as far as last time
-        old, (step, found) = step, line_search(f, step, direction, t, FLATNESS)
+        old = step
+        step, found = line_search(f, old, direction, t, FLATNESS)
         if step is not old:
             yield step
             distance = float(np.linalg.norm(step.theta - old.theta))

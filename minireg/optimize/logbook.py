@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..activations import Array
-from ..objectives import Objective
+from ..objectives import Objective, checked_call
 from .line_search import NOISE
 from .result import History, Result
 from .step import Step
@@ -16,7 +16,7 @@ REASONS = {
     "early": "Stopped early: the validation loss had stopped falling. "
     "Raise patience to wait longer.",
     "max_iter": "Not converged: reached max_iter. Raise max_iter or tol; gradient descent "
-    "also gains from standardized columns or a larger step.",
+    "also gains from standardized columns or another step size.",
     "not finite": "Not converged: the value or the gradient became infinite or NaN.",
     "stuck": "Not converged: the optimizer found no further step down. Test the gradient "
     "with check_gradient; if it is right, raise tol, as rounding may allow no better.",
@@ -53,14 +53,7 @@ class Logbook:
         if known and np.array_equal(theta, known.theta):
             return known.value, known.gradient.copy()
         self.calls += 1
-        value, gradient = self.f(theta)
-        gradient = np.array(gradient, dtype=float)  # a copy: f may reuse its buffer
-        if gradient.shape != np.shape(theta):
-            raise ValueError(
-                f"The gradient is {gradient.shape} but theta is {np.shape(theta)}: "
-                "f must return (value, gradient in theta's shape)."
-            )
-        return float(np.asarray(value).item()), gradient
+        return checked_call(self.f, theta)
 
     def record(self, step: Step, validation_loss: float | None) -> float:
         """Note the step, and return the size of its gradient."""
@@ -93,6 +86,9 @@ class Logbook:
         went_down = np.diff(recent) <= NOISE * abs(recent[:-1])
         if ending != "converged" and not went_down.all():
             reason = reason.split(". ")[0].rstrip(".") + "." + UPHILL
+        if self.validation_losses:
+            kept = f"iteration {best_iteration}" if best_iteration else "the starting point"
+            reason += f" Kept {kept}, where the validation loss was lowest."
         if self.verbose:
             print(reason)
         history = History(

@@ -11,7 +11,7 @@ class History:
 
     value: Array
     gradient_size: Array
-    step_length: Array  # the distance from the iteration before
+    step_length: Array  # how far the optimizer moved, in the variables that it saw
     evaluations: Array  # calls of f so far
     validation_loss: Array | None  # with early stopping
     theta: Array | None  # with keep_path=True

@@ -2,19 +2,20 @@
 
 Shanno (1978) saw that the conjugate direction can be written
 
-    direction = -H gradient
+    direction = -M gradient
 
-where H is a guess at the inverse curvature, corrected so that it explains the last
-step: H (change in gradient) = (change in theta). With exact line searches that is
+where M is a guess at 1 / curvature, as a matrix, corrected so that it explains the
+last step: M (change in gradient) = (change in theta). With exact line searches that is
 Hestenes-Stiefel. With rough ones it still points downhill, and it comes with a
 length, so t = 1 is a good first trial. This is `method="cg"`.
 
-H remembers two steps, the last one and the one at the last restart. Remember the
+M remembers two steps, the last one and the one at the last restart. Remember the
 last ten instead and you have L-BFGS.
 
 >>> f = lambda t: (t[0] ** 2 + 100 * t[1] ** 2, t * [2, 200])
->>> [step.value < 1e-20 for step, _ in zip(shanno(f, np.ones(2)), range(6))][-1]
-np.True_
+>>> steps = shanno(f, np.ones(2))
+>>> [round(float(next(steps).value), 2) for _ in range(4)]
+[101.0, 0.98, 0.02, 0.0]
 """
 
 from collections.abc import Callable, Iterator
@@ -40,22 +41,23 @@ def shanno(f: Objective, theta: Array) -> Iterator[Step]:
 def steps_after(
     f: Objective, step: Step, guess: Operator, flatness: float
 ) -> Iterator[Step]:
-    """Go on from `step`, with `guess` as the first H, until no step is acceptable."""
-    H, age = guess, 0  # age counts the steps since the last restart
+    """Go on from `step`, with `guess` as the first M, until no step is acceptable."""
+    M, age = guess, 0  # age counts the steps since the last restart
     while True:
-        old, (step, found) = step, line_search(f, step, -H(step.gradient), 1.0, flatness)
+        old = step
+        step, found = line_search(f, old, -M(old.gradient), 1.0, flatness)
         if step is not old:
             yield step
         move, change = step.theta - old.theta, step.gradient - old.gradient
         if not (found and np.vdot(move, change) > 0):
             if age == 0:
                 return
-            H, age = guess, 0  # what we remembered led nowhere
+            M, age = guess, 0  # what we remembered led nowhere
         elif age in (0, move.size) or needs_restart(step.gradient, old.gradient):
-            H = at_restart = corrected(resized(guess, move, change), move, change)
+            M = at_restart = corrected(resized(guess, move, change), move, change)
             age = 1
         else:
-            H, age = corrected(at_restart, move, change), age + 1
+            M, age = corrected(at_restart, move, change), age + 1
 
 
 def normalizing(gradient: Array) -> Operator:
@@ -64,19 +66,19 @@ def normalizing(gradient: Array) -> Operator:
     return lambda v: v / length
 
 
-def resized(H: Operator, move: Array, change: Array) -> Operator:
-    """H, scaled to the curvature that the step met."""
-    size = np.vdot(move, change) / np.vdot(change, H(change))
-    return lambda v: size * H(v)
+def resized(M: Operator, move: Array, change: Array) -> Operator:
+    """M, scaled to the curvature that the step met."""
+    size = np.vdot(move, change) / np.vdot(change, M(change))
+    return lambda v: size * M(v)
 
 
-def corrected(H: Operator, move: Array, change: Array) -> Operator:
-    """The BFGS update: H, altered as little as possible to send `change` to `move`."""
+def corrected(M: Operator, move: Array, change: Array) -> Operator:
+    """The BFGS update: M, altered as little as possible to send `change` to `move`."""
     curvature = np.vdot(move, change)
 
-    def corrected_H(v: Array) -> Array:
+    def corrected_M(v: Array) -> Array:
         along = np.vdot(move, v) / curvature  # the step explains this much of v
-        rest = H(v - along * change)  # and H deals with the rest
+        rest = M(v - along * change)  # and M deals with the rest
         return rest + (along - np.vdot(change, rest) / curvature) * move
 
-    return corrected_H
+    return corrected_M

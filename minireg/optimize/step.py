@@ -11,6 +11,6 @@ class Step(NamedTuple):
     theta: Array
     value: float
     gradient: Array
-    # Set only by an optimizer that can judge the gradient better than by its
-    # largest entry. It is the number that the tolerance is compared with.
+    # Ignore this until `conditioning`. An optimizer that can judge the gradient better
+    # than by its largest entry puts here the number to compare with the tolerance.
     gradient_size: float | None = None

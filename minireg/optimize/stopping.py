@@ -105,6 +105,8 @@ def _steps(optimizer: Optimizer, f: Objective, start: Step) -> Iterator[Step]:
 def _optimizer(
     method: str | Optimizer, learning_rate: float, rule: str | Rule | None
 ) -> Optimizer:
+    if rule is not None and method != "cg":
+        raise ValueError("A rule is for method='cg' alone: leave it out.")
     if callable(method):
         return method
     if method == "gd":

@@ -19,8 +19,8 @@ def plot_paths(
         raise ValueError(
             "Paths need a theta of two entries, and keep_path=True in minimize."
         )
+    paths = [path[: _in_view(r)] for path, r in zip(paths, results.values(), strict=True)]
     points = np.vstack(paths)
-    points = points[np.isfinite(points).all(axis=1)]
     margin = 0.15 * np.where(np.ptp(points, axis=0) > 0, np.ptp(points, axis=0), 1)
     across, up = np.linspace(points.min(axis=0) - margin, points.max(axis=0) + margin, 80).T
     values = np.array([[f(np.array([a, b]))[0] for a in across] for b in up])
@@ -47,10 +47,18 @@ def plot_convergence(results: Mapping[str, Result], *, ax: Axes | None = None) -
         raise ValueError("There is nothing to plot: pass {name: result of minimize}.")
     ax, lowest = axes(ax), min(result.value for result in results.values())
     floor = 1e-15 * (abs(lowest) or 1)  # rounding: a log scale has no place for 0
-    lines = [
-        ax.loglog(h.evaluations, np.maximum(h.value - lowest, floor), **line_style(k))[0]
-        for k, h in enumerate(result.history for result in results.values())
-    ]
+    lines = []
+    for k, result in enumerate(results.values()):
+        history, end = result.history, _in_view(result, rise=1e6)
+        gaps = np.maximum(history.value[:end] - lowest, floor)
+        lines += ax.loglog(history.evaluations[:end], gaps, **line_style(k))
     legend(ax, lines, results)
     ax.set(xlabel="evaluations", ylabel="value above the lowest")
     return ax
+
+
+def _in_view(result: Result, rise: float = 10) -> int:
+    """How many points to draw. A run that blows up is cut off, or it dwarfs the rest."""
+    values = result.history.value
+    ceiling = values[0] + rise * (abs(values[0]) + abs(result.value) or 1)
+    return int(min(np.flatnonzero(values <= ceiling)[-1] + 2, np.isfinite(values).sum()))

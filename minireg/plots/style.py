@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#555555"]
 MARKERS = "o^sDvPX*"
 DASHES = ["-", "--", "-.", ":"]
-MAX_LEGEND = 20  # entries; the rest are counted
+MAX_LEGEND = 12  # entries; the rest are counted
 
 AS_TYPED: dict[str, Any] = {"parse_math": False, "usetex": False}
 
@@ -29,11 +29,12 @@ def axes(ax: Axes | None) -> Axes:
     return plt.subplots(figsize=(6, 4.4), layout="constrained")[1] if ax is None else ax
 
 
-def legend(ax: Axes, handles: list[Any], labels: Iterable[Any], **options: Any) -> None:
+def legend(ax: Axes, handles: list[Any], labels: Iterable[Any]) -> None:
     """matplotlib would hide a label such as _id, and typeset one such as $x$."""
     shown = handles[:MAX_LEGEND]
     title = f"{len(shown)} of {len(handles)}" if len(shown) < len(handles) else None
-    box = ax.legend(shown, ["."] * len(shown), title=title, fontsize="small", **options)
+    size, columns = ("small", 1) if len(shown) <= 8 else ("x-small", 2)
+    box = ax.legend(shown, ["."] * len(shown), title=title, fontsize=size, ncols=columns)
     for text, label in zip(box.get_texts(), labels, strict=False):
         text.set(text=str(label), **AS_TYPED)
 

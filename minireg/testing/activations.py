@@ -50,6 +50,8 @@ def _softmax_mistake(fn: Activation, z: Array, warned: list[str]) -> str | None:
     got, _ = call(fn, z=z)
     if "overflow" in warned:
         return OVERFLOW + " Subtract each row's maximum first."
+    if close(call(fn, z=np.zeros((2, 2)))[0], np.ones((2, 2))):
+        return "no division by each row's sum."
     if close(got, exact.softmax(z.T).T) or close(
         got, exact.softmax(z.ravel()).reshape(z.shape)
     ):

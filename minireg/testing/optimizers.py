@@ -48,7 +48,7 @@ def _follow(fn: Optimizer, bowl: Quadratic, theta0: Array) -> None:
         if not np.array_equal(theta, kept):
             mistake = "changing the caller's array: write theta = theta - ..., not -=."
             raise Fault(f"an earlier theta to stay {shown(kept)}", shown(theta), mistake)
-        if not isinstance(step, tuple) or len(step) < 3:
+        if not isinstance(step, tuple | list) or len(step) < 3:
             raise Fault("(theta, value, gradient)", shown(step), "not yielding all three.")
         theta, kept, (value, gradient) = step[0], np.copy(step[0]), bowl.objective(step[0])
         away = abs(theta - bottom).max()

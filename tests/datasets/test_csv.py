@@ -83,6 +83,11 @@ def test_categories_become_indicators_against_a_stated_baseline(load):
     )
 
 
+def test_a_number_is_one_level_however_it_is_written(load):
+    data = load("grade,y\n1,0\n1.0,1.0\n2,1\n", categorical=["grade"])
+    assert (data.X.tolist(), data.y.tolist()) == ([[0], [0], [1]], [0, 1, 1])
+
+
 def test_rows_are_dropped_on_request_and_counted(load):
     with pytest.warns(UserWarning, match="dropped 2 of 5 rows"):
         data = load(CLEAN + "NA,1,ant\n1,2,\n", drop_missing=True)
@@ -113,6 +118,11 @@ def test_rows_are_dropped_on_request_and_counted(load):
         ("a,b\n1,0\n2,1\n3,l\n", {}, "line 4, column 2.*'l'"),
         ('a,b\n"1,200",0\n"3,400",1\n', {}, "thousands"),
         ("2019,2020,kind\n" + "5,7,cat\n" * 6, {}, "header=True"),
+        ("400,450.5,kind\n" + "5,7,cat\n5,8,dog\n" * 6, {}, "header=True"),
+        ("a;b\n1,200;0\n950;1\n", {}, "thousands"),
+        ("a\tb\n950\t0\n1.200\t1\n", {}, "thousands"),
+        ("Pets, 2024\nsize,kind\n1,cat\n2,dog\n", {}, "skip_rows=1"),
+        ("a,b\n1.5,0\n-999.0,1\n", {"missing": [-999]}, "line 3.*missing"),
         ("0,1,2\n" + "5,7,1\n" * 6, {}, "header=True"),
         (",a,b\n1,5,0\n2,6,1\n", {}, "row numbers"),
         ("My pets\n" + CLEAN, {}, "skip_rows=1"),

@@ -48,7 +48,7 @@ def test_each_step_meets_the_wolfe_conditions(rule, seed):
 
 
 @every_rule
-@pytest.mark.parametrize("height", [1e-100, 1e-8, 1e8, 1e100])
+@pytest.mark.parametrize("height", [1e-100, 1e-8, 1e8, 1e100, 1e140])
 def test_the_height_of_the_function_does_not_matter(rule, height):
     def f(t):
         return tuple(height * part for part in rosenbrock(t))

@@ -54,7 +54,13 @@ def test_interpolation_is_exact_on_a_cubic(bottom, top, start, width):
 
 
 def test_interpolation_knows_when_there_is_no_minimum():
-    for b in Trial(1, -1, -1), Trial(1, -2, -4), Trial(1, -1.5, -2), Trial(1, np.nan, 0):
+    for b in (
+        Trial(1, -1, -1),
+        Trial(1, -2, -4),
+        Trial(1, -1.5, -2),
+        Trial(1, -2.1, -3.3),
+        Trial(1, np.nan, 0),
+    ):
         assert math.isnan(lowest_point(Trial(0, 0, -1), b, 0))
 
 
@@ -70,6 +76,7 @@ def test_the_next_trial_is_the_minimum_kept_within_safe_bounds(bottom, fraction)
 def test_with_no_minimum_to_go_by_the_next_trial_is_a_fixed_fraction():
     assert beyond(Trial(3, 0, -1), Trial(5, -2, -1), 0) == 13
     assert between(Trial(3, 0, -1), Trial(5, np.nan, np.nan), 0) == approx(3.2)
+    assert beyond(Trial(3, 0, -1), Trial(5, -0.1, -1), 0) == 13  # its minimum is behind us
 
 
 @given(st.floats(0.02, 0.8) | st.floats(1.2, 90), st.sampled_from([0, 1e18, -1e18]))

@@ -63,6 +63,11 @@ def test_the_best_weights_come_back_however_the_run_ends(max_iter):
     assert ("max_iter" if max_iter == 3 else "patience") in result.reason
 
 
+def test_a_validation_loss_that_overflows_later_is_just_no_improvement():
+    result = replay([3, 2, 1], validation_loss=lambda t: [1, np.inf, np.nan][int(t[0])])
+    assert result.best_iteration == 0 and "Kept the starting point" in result.reason
+
+
 def test_cg_too_returns_the_validation_minimum_even_when_it_converges():
     result = minimize(
         rosenbrock, [-1.2, 1], validation_loss=lambda t: t @ t, keep_path=True
@@ -81,7 +86,9 @@ def test_the_history_describes_each_iteration():
     assert_allclose(history.gradient_size, 4 * halves)
     assert_allclose(history.step_length, [0, *5 * halves[1:]])
     assert history.evaluations.tolist() == [1, 2, 3, 4] and history.validation_loss is None
-    assert "Converged" in repr(result) and "iteration 3 of 3; 4 evaluations" in repr(result)
+    assert repr(result).startswith(
+        "Converged"
+    ) and "iteration 3 of 3; 4 evaluations" in repr(result)
     for record, field in (result, "value"), (history, "value"):
         with pytest.raises(FrozenInstanceError):
             setattr(record, field, 0)
@@ -134,7 +141,8 @@ def test_a_rate_that_swings_for_ever_is_named(rate):
     result = minimize(
         logistic_objective(x, y, 1), [0, 0], "gd", learning_rate=rate, max_iter=300
     )
-    assert not result.converged and "learning rate" in result.reason
+    assert not result.converged and "reached max_iter. Steps went uphill" in result.reason
+    assert "learning rate" in result.reason
 
 
 def test_a_rate_that_explodes_is_named():
@@ -152,6 +160,7 @@ def test_a_rate_that_explodes_is_named():
         ([9, 8, 20, 7], True),
         ([9, 20, 8, 7], False),
         ([0, 0], False),
+        ([9, 1e6, 1, 1 + 1e-6], True),
         ([-1e6, -1e6 + 1e-5], False),
         ([1e-6, 1e-6 + 1e-15], True),
     ],
@@ -179,6 +188,8 @@ def test_progress_is_printed_ever_more_rarely(capsys):
         ({"method": "bfgs"}, "Unknown method"),
         ({"method": "newton"}, "Unknown method"),
         ({"method": "dfp"}, "Unknown method"),
+        ({"method": "gd", "rule": "polak_ribiere"}, "'cg' alone"),
+        ({"method": "adam", "rule": "polak_ribiere"}, "'cg' alone"),
         ({"rule": "daniel"}, "polak_ribiere"),
         ({"method": "gd", "learning_rate": 0}, "learning_rate"),
         ({"method": "gd", "learning_rate": -1}, "learning_rate"),

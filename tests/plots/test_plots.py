@@ -94,6 +94,15 @@ def test_every_plot_draws_on_the_axes_given_and_returns_them():
     assert len(plt.get_fignums()) == 7
 
 
+def test_a_run_that_blows_up_does_not_dwarf_the_picture():
+    def bowl(t):
+        return t @ t, 2 * t
+
+    runs = {"gd": minimize(bowl, [1, 2], "gd", learning_rate=1.2, keep_path=True)}
+    assert abs(np.array(plots.plot_paths(bowl, runs).axis())).max() < 30
+    assert 1e6 < plots.plot_convergence(runs).get_ylim()[1] < 1e10
+
+
 def test_bad_input_is_named():
     with pytest.raises(ValueError, match="pick two"):
         plots.plot_data(*table(0), columns=[0, "height"])

@@ -1,5 +1,6 @@
 """The checks pass right code of many styles, and name what is wrong with wrong code."""
 
+import re
 import subprocess
 import sys
 from functools import partial
@@ -34,9 +35,8 @@ def test_other_stable_sigmoids_pass(fn, effort):
 
 
 def test_the_failing_input_is_the_smallest():
-    assert "z = [-710.0]" in fails(
-        check_sigmoid, lambda z: 1 / (1 + np.exp(-z)), "overflow"
-    )
+    report = fails(check_sigmoid, lambda z: 1 / (1 + np.exp(-z)), "overflow")
+    assert re.search(r"z = \[-(710\.0|709\.\d+)\]", report)  # exp overflows at 709.78
 
 
 @pytest.mark.parametrize(
@@ -65,6 +65,7 @@ def test_other_stable_softmaxes_pass(effort):
     "fn, mistake",
     [
         (normalized, "row's maximum"),
+        (lambda z: np.exp(z - z.max(axis=1)[:, None]), "no division"),
         (lambda z: normalized(z - z.max()), "whole matrix's maximum"),
         (partial(softmax, axis=0), "wrong axis"),
         (lambda z: softmax(z.ravel()).reshape(z.shape), "wrong axis"),
