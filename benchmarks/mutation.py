@@ -13,7 +13,6 @@ os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import re
 import resource
 import shutil
-import signal
 import sys
 import tempfile
 from multiprocessing import get_context
@@ -27,13 +26,24 @@ from cosmic_ray.mutating import mutate_code
 from cosmic_ray.plugins import get_operator, operator_names
 
 ROOT = Path(__file__).resolve().parents[1]
+CG, STOPPING = "optimize/test_conjugate_gradient.py", "optimize/test_stopping.py"
+CURVATURE, DESCENT = "conditioning/test_curvature.py", "conditioning/test_descent.py"
 TESTS = {
     "activations.py": ["test_activations.py"],
     "losses.py": ["test_objectives.py"],
     "objectives.py": ["test_objectives.py"],
     "gradcheck.py": ["test_gradcheck.py"],
-    "optimize/*.py": ["optimize"],
-    "conditioning/*.py": ["conditioning"],
+    "optimize/line_search.py": ["optimize/test_line_search.py", CG],
+    "optimize/conjugate_gradient.py": [CG],
+    "optimize/shanno.py": [CG],
+    "optimize/gradient_descent.py": [STOPPING],
+    "optimize/stopping.py": [STOPPING, CG],
+    "optimize/logbook.py": [STOPPING],
+    "optimize/result.py": [STOPPING],
+    "conditioning/variables.py": [CURVATURE, DESCENT],
+    "conditioning/curvature.py": [CURVATURE, DESCENT],
+    "conditioning/budget.py": [CURVATURE, DESCENT],
+    "conditioning/descent.py": [DESCENT],
 }
 # Mutants that nearly always just crash would flatter the score: no << for +, no `is` for <.
 WANTED = re.compile(
@@ -41,7 +51,9 @@ WANTED = re.compile(
     r"|ReplaceComparisonOperator_(?!Is)\w+_(?!Is)"
     r"|ReplaceUnaryOperator_Delete|(?!Replace(Binary|Comparison|Unary)|Variable))"
 )
-TIME_LIMIT = 60  # seconds, after which a mutant counts as caught in an endless loop
+TIME_LIMIT = (
+    20  # processor seconds, after which a mutant counts as caught in an endless loop
+)
 
 
 def mutants(path):
@@ -70,7 +82,7 @@ def survives(mutant, tests):
             for stream in 1, 2:
                 os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
             resource.setrlimit(resource.RLIMIT_AS, (2**32, 2**32))
-            signal.alarm(TIME_LIMIT)
+            resource.setrlimit(resource.RLIMIT_CPU, (TIME_LIMIT, TIME_LIMIT))
             options = "-x --tb=no --assert=plain --hypothesis-profile=mutation".split()
             os._exit(pytest.main([*options, *tests]))
         passed = os.waitpid(child, 0)[1] == 0
@@ -80,17 +92,16 @@ def survives(mutant, tests):
 if __name__ == "__main__":
     caught = total = 0
     with get_context("fork").Pool() as pool:
-        for pattern, names in TESTS.items():
-            for path in sorted((ROOT / "minireg").glob(pattern)):
-                shown, planted = str(path.relative_to(ROOT)), list(mutants(path))
-                if not planted or not any(word in shown for word in sys.argv[1:] or [""]):
-                    continue
-                tests = [shown, *(f"tests/{name}" for name in names)]
-                assert survives((path, 1, None, 0), tests), "the tests fail with no mutant"
-                lines = pool.starmap(survives, [(mutant, tests) for mutant in planted], 1)
-                for (_, number, *_), line in sorted(zip(planted, lines, strict=True)):
-                    if line is not None:
-                        print(f"  {number}: {line}")
-                print(f"{shown}: {lines.count(None)} of {len(lines)} caught", flush=True)
-                caught, total = caught + lines.count(None), total + len(lines)
+        for file, names in TESTS.items():
+            if not any(word in file for word in sys.argv[1:] or [""]):
+                continue
+            path, tests = ROOT / "minireg" / file, [f"tests/{name}" for name in names]
+            tests, planted = [f"minireg/{file}", *tests], list(mutants(path))
+            assert survives((path, 1, None, 0), tests), "the tests fail with no mutant"
+            lines = pool.starmap(survives, [(mutant, tests) for mutant in planted], 1)
+            for (_, number, *_), line in sorted(zip(planted, lines, strict=True)):
+                if line is not None:
+                    print(f"  {number}: {line}")
+            print(f"{file}: {lines.count(None)} of {len(lines)} caught", flush=True)
+            caught, total = caught + lines.count(None), total + len(lines)
     print(f"In all: {caught} of {total}, {caught / total:.1%}")

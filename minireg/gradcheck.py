@@ -127,8 +127,9 @@ def _second_opinion(
         [_either_side(f, theta, i, h) for h in steps[steps > 1e-13 * size]]
     )
     slopes, changes = (up - down) / (2 * h), abs(up - value)
-    # The least change that we saw shows how coarsely f rounds, be it even to float32.
-    rounding = np.spacing(abs(value)) + changes[changes > 0].min(initial=1e-6 * abs(value))
+    rounding = np.spacing(abs(value))
+    if not changes.all():  # the least change shows how coarsely f rounds, even to float32
+        rounding += changes[changes > 0].min(initial=1e-6 * abs(value))
     # The true slope lies between the two one-sided slopes, give or take that rounding,
     # and is no surer than its agreement with the next step. We allow ten times as much.
     doubts = (abs(up - 2 * value + down) + rounding) / h

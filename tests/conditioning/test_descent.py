@@ -10,7 +10,7 @@ from pytest import approx
 
 from minireg import LogisticRegression, SoftmaxRegression, polynomial_features
 from minireg.conditioning import budget, descend, descent
-from minireg.conditioning.curvature import whole
+from minireg.conditioning.curvature import diagonal, whole
 from minireg.optimize import Step
 from minireg.problem import Problem
 
@@ -118,6 +118,27 @@ def test_the_penalty_vouches_only_for_a_gap_below_1e_8():
     for gap, verdict in (0.9e-8, True), (1.1e-8, False):
         step = Step(np.zeros(2), 5.0, np.array([0, np.sqrt(5 * gap / 2)]))
         assert descent.penalty_vouches(step, problem) == verdict
+
+
+@given(tables, penalties)
+def test_for_early_stopping_it_starts_gently_and_still_reaches_the_optimum(data, l2):
+    X, labels = data[0] + 30 * data[0][:, :1], data[1]
+    problem = Problem(X, labels, 1 if labels.max() == 1 else labels.max() + 1, l2)
+    f, zeros = problem.objective(), problem.zeros()
+    result = descend(problem, validation_loss=lambda t: f(t)[0], keep_path=True)
+    assert result.converged and result.value == approx(newton(X, labels, l2)[1], rel=1e-12)
+    downhill = -diagonal(problem, zeros)(f(zeros)[1])
+    first = result.history.theta[1]
+    assert_allclose(
+        first * np.linalg.norm(downhill), downhill * np.linalg.norm(first), atol=1e-12
+    )
+
+
+def test_the_gentle_start_ends_after_30_steps():
+    X, labels = table(0, m=200, n=40)
+    problem = Problem(X @ np.tri(40) @ np.tri(40), labels, 1)
+    history = descend(problem, validation_loss=lambda t: 1, patience=99).history
+    assert history.value[30] > 1.01 * history.value[35] and len(history.value) < 45
 
 
 def test_an_impossible_tolerance_ends_soon_and_says_why():

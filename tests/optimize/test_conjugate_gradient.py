@@ -1,6 +1,7 @@
 """The textbook rules, and Shanno's method."""
 
 from itertools import islice, pairwise
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from pytest import approx
 
 from minireg import logistic_objective, minimize, polynomial_features, softmax_objective
 from minireg.optimize.conjugate_gradient import RULES, conjugate_gradient, needs_restart
+from minireg.optimize.line_search import line_search
 from minireg.optimize.shanno import corrected, normalizing, resized, shanno
 from minireg.testing import check_optimizer
 from minireg.testing.strategies import quadratics
@@ -97,22 +99,22 @@ def bfgs(H, s, y):
     return V @ H @ V.T + np.outer(s, s) / (s @ y)
 
 
-@given(seeds, st.integers(2, 4))
-def test_shannos_method_follows_the_same_algorithm_written_with_matrices(seed, n):
+@given(seeds, st.integers(2, 4), st.sampled_from([needs_restart, lambda new, old: False]))
+def test_shannos_method_follows_the_same_algorithm_written_with_matrices(seed, n, restart):
     curvatures = 30.0 ** np.arange(n) / 30
 
     def f(t):
         return curvatures @ (t**2 / 2 + t**4 / 400), curvatures * (t + t**3 / 100)
 
-    steps, trials = first_trials(
-        shanno, f, np.random.default_rng(seed).uniform(1, 3, n), n + 3
-    )
+    start = np.random.default_rng(seed).uniform(1, 3, n)
+    with patch("minireg.optimize.shanno.needs_restart", restart):
+        steps, trials = first_trials(shanno, f, start, n + 3)
     H, restarted = np.eye(n) / np.linalg.norm(steps[0].gradient), -n
     for k, (old, new) in enumerate(pairwise(steps)):
         right = -H @ old.gradient
         assert_allclose(trials[k], right, 0, 1e-6 * abs(right).max() + 1e-15)
         s, change = new.theta - old.theta, new.gradient - old.gradient
-        if k - restarted == n or needs_restart(new.gradient, old.gradient):
+        if k - restarted == n or restart(new.gradient, old.gradient):
             H = base = bfgs(np.eye(n) * (s @ change) / (change @ change), s, change)
             restarted = k
         else:
@@ -151,6 +153,30 @@ def test_when_the_line_search_fails_the_best_point_is_returned(rule):
     result = minimize(kinked, [2, 5], rule=rule)
     assert not result.converged and result.value == min(seen) < 2
     assert "no further step" in result.reason
+
+
+@every_rule
+@pytest.mark.parametrize("moves", [False, True])
+@pytest.mark.parametrize("failures, searches", [({1}, 1), ({2, 3}, 3), ({2, 4, 5}, 5)])
+def test_a_failed_search_is_retried_once_straight_downhill(rule, moves, failures, searches):
+    directions = []
+
+    def flaky(f, start, direction, t, flatness):
+        directions.append((direction, start.gradient))
+        step, _ = line_search(f, start, direction, t, flatness)
+        failed = len(directions) in failures
+        return step if moves or not failed else start, not failed
+
+    scales = np.logspace(0, 2, 9)
+    with patch(
+        f"minireg.optimize.{'conjugate_gradient' if rule else 'shanno'}.line_search", flaky
+    ):
+        minimize(lambda t: (scales @ t**2 / 2, scales * t), np.ones(9), rule=rule)
+    direction, gradient = directions[-1]
+    assert len(directions) == searches
+    assert_allclose(
+        direction / np.linalg.norm(direction), -gradient / np.linalg.norm(gradient)
+    )
 
 
 def test_a_rule_that_points_uphill_is_survived():

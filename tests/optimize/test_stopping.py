@@ -103,11 +103,21 @@ def test_the_defaults(capsys):
     assert replay([1] * 10_005).n_iterations == 10_000
 
 
+def test_limits_need_not_be_whole_numbers():
+    assert replay([1] * 9, max_iter=2.5, tol=0).n_iterations == 3
+    assert replay([1] * 9, patience=2.5, validation_loss=lambda t: 1).n_iterations == 3
+
+
+def test_an_optimizer_that_yields_only_nan_leaves_us_at_the_start():
+    result = minimize(bowl, [0], lambda f, theta: iter([(theta, np.nan, theta)]))
+    assert (result.value, result.best_iteration, result.converged) == (4.5, 0, False)
+
+
 def test_a_small_gradient_outranks_a_value_that_is_lower_by_rounding():
     def optimizer(f, theta):
         yield from [(theta, 1.0, np.ones(1)), (theta + 1, 1.1, np.zeros(1))]
 
-    result = minimize(bowl, [0], optimizer, tol=0)
+    result = minimize(bowl, [0], optimizer, tol=0.5)
     assert result.theta[0] == 1 and result.reason == minimize(bowl, [3]).reason
 
 
