@@ -137,8 +137,8 @@ def _second_opinion(
     best, margin = np.nan, np.inf
     for slope, bar in zip(slopes, bars, strict=False):  # shortest step first
         seen = best != 0  # or else the steps have been too short to see anything
-        if seen and (bar > 5 * margin or abs(slope - best) > margin + bar):
-            break  # longer steps would jump over what the shorter ones saw
+        if seen and bar > 5 * margin:
+            break  # we are past the best; longer steps may jump over what these saw
         if bar < margin:
             best, margin = slope, bar
     return best, margin

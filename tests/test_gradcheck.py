@@ -1,7 +1,10 @@
+from dataclasses import FrozenInstanceError, replace
+from itertools import cycle
+
 import numpy as np
 import pytest
 from common import rosenbrock, seeds, x, y
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
@@ -18,6 +21,9 @@ def wave(unit, height, factors=1.0, offset=0.0):
 
 
 @given(seeds, powers, powers, st.sampled_from([0, 1, 1e3, 1e9]))
+@example(0, 1e-5, 1, 1e9)  # long steps jump over the wave, and look level
+@example(1, 1e-6, 1, 1e9)
+@example(1, 1e-6, 1e-9, 1e9)
 def test_a_right_gradient_is_right_at_any_scale(seed, unit, height, offset):
     theta = np.random.default_rng(seed).choice([0, 0.3, -1, np.pi / 2, 40], (2, 2))
     assert check_gradient(wave(unit, height, offset=offset), unit * theta).ok
@@ -97,8 +103,45 @@ def test_either_side_of_a_kink(theta):
 def test_a_gradient_that_agrees_at_once_costs_two_calls_an_entry():
     for theta in 1e-4, 0, 1e4:
         calls = []
-        check_gradient(lambda t, c=calls: c.append(t) or (t.sum(), 1 + 0 * t), [theta] * 10)
+        check_gradient(
+            lambda t, c=calls: c.append(t) or ((t**3 + t).sum(), 3 * t**2 + 1), [theta] * 10
+        )
         assert len(calls) <= 3 * (2 * 10 + 3)
+
+
+def test_the_verdict_is_whether_the_miss_is_within_the_margin():
+    report = check_gradient(lambda t: (t @ t, 2 * t), [3])
+    assert report.margin == pytest.approx(1e-6 * report.numerical)
+    for miss, ok in (0.5, True), (0.501, False):
+        assert replace(report, analytic=1 + miss, numerical=1, margin=0.5).ok == ok
+    with pytest.raises(FrozenInstanceError):
+        report.margin = 1
+
+
+def test_the_other_points_are_on_either_side_and_within_a_tenth():
+    for side in -1, 1:
+        assert not check_gradient(lambda t, s=side: (t.sum(), 1 + (s * t > 0)), [0])
+    theta, seen = np.tile([-1e-3, 0, 1e-3], 20), []
+    check_gradient(lambda t: seen.append(t) or (t.sum(), 1 + 0 * t), theta)
+    reach = abs(seen - theta).max(axis=0).reshape(20, 3).max(axis=0) / [1e-3, 1, 1e-3]
+    assert_allclose(reach, 0.09, atol=0.0101)
+
+
+@pytest.mark.parametrize("height", [1e-9, 1])
+def test_a_plateau_is_not_mistaken_for_coarse_rounding(height):
+    def f(t):
+        return height * (1 + np.maximum(t - 1.15, 0)), height * 0.01 + 0 * t
+
+    assert check_gradient(f, [1.1]).theta == 1.1 and not check_gradient(f, [1.1])
+
+
+def test_a_value_may_vary_in_its_last_digit():
+    wobble = cycle([1, 1 + 2e-16, 1])  # as a sum over several threads can
+    assert check_gradient(lambda t: (t @ t * next(wobble), 2 * t), [1, 2]).ok
+
+
+def test_a_small_value_may_be_coarsely_rounded_too():
+    assert check_gradient(lambda t: (np.round(t / 3, 7), 0 * t + 1 / 3), [1e-3]).ok
 
 
 def test_f_may_reuse_its_buffer():
@@ -109,8 +152,9 @@ def test_f_may_reuse_its_buffer():
 def test_bad_input_is_named():
     with pytest.raises(ValueError, match="not finite"):
         check_gradient(lambda t: (np.nan, t), [1.0])
+    values = iter([1, 1 + 1e-9])
     with pytest.raises(ValueError, match="randomness"):
-        check_gradient(lambda t: (np.random.default_rng().normal(), t), [1.0])
+        check_gradient(lambda t: (next(values), t), [1.0])
     for answer in 1.0, (1.0,), (1.0, [1, 1], 1), ([1, 1], [1, 1]), ([], [1, 1]):
         with pytest.raises(ValueError, match="must return"):
             check_gradient(lambda t, answer=answer: answer, [1, 2])

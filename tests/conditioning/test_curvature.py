@@ -71,6 +71,21 @@ def test_a_separated_class_does_not_magnify_rounding(grade):
     assert abs(grade(problem, theta)(g)).max() < 100
 
 
+@pytest.mark.parametrize("grade", [whole, by_class, diagonal])
+def test_each_grade_undoes_the_columns_units(grade):
+    (X, y), units = table(0, K=3), np.array([[1], [1e-12], [1], [1e12]])
+    moves = []
+    for problem in Problem(X, y, 3), Problem(X * units[1:].T, y, 3):
+        moves.append(
+            grade(problem, problem.zeros())(problem.objective()(problem.zeros())[1])
+        )
+    assert_allclose(moves[1] * units, moves[0])
+
+
+def test_a_matrix_past_mending_falls_back_on_its_diagonal():
+    assert_array_equal(inverse_root(np.array([[16, 1e9], [1e9, 1]])), np.diag([0.25, 1]))
+
+
 def test_gram_counts_every_row_once_across_batches():
     X = np.random.default_rng(0).uniform(size=(1501, 120))
     rows = np.c_[np.ones(1501), X]

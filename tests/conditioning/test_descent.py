@@ -113,6 +113,16 @@ def test_conditioning_makes_raw_columns_as_cheap_as_tidy_ones():
         assert descend(Problem(Z, labels, 3)).n_evaluations < 20
 
 
+@pytest.mark.parametrize("K", [2, 4])
+@pytest.mark.parametrize("l2", [0, 1])
+def test_a_large_table_is_solved_as_closely_and_nearly_as_cheaply(K, l2):
+    """Copying every row only divides the penalty, so a small table gives the answer."""
+    X, labels = table(4, m=200, n=10, K=K)
+    model = model_for(labels, l2=l2).fit(np.tile(X + 50, (500, 1)), np.tile(labels, 500))
+    assert model.result_.value == approx(newton(X, labels, l2 / 500)[1], rel=1e-10)
+    assert model.result_.n_evaluations < 25
+
+
 def test_the_penalty_vouches_only_for_a_gap_below_1e_8():
     problem = Problem(x, y, 1, l2=3)  # curvature 1/4, so the gap is at most 2 g^2
     for gap, verdict in (0.9e-8, True), (1.1e-8, False):
