@@ -42,8 +42,8 @@ TESTS = {
     "optimize/result.py": [STOPPING],
     "conditioning/variables.py": [CURVATURE, DESCENT],
     "conditioning/curvature.py": [CURVATURE, DESCENT],
+    "conditioning/descent.py": ["conditioning/test_rounds.py", DESCENT],
     "conditioning/budget.py": [CURVATURE, DESCENT],
-    "conditioning/descent.py": [DESCENT],
 }
 # Mutants that nearly always just crash would flatter the score: no << for +, no `is` for <.
 WANTED = re.compile(
