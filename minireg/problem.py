@@ -39,7 +39,7 @@ class Problem:
     def objective(self) -> Objective:
         return linear_objective(self.loss, self.X, self.y, self.l2, self.sample_weight)
 
-    def rows(self, chosen: NDArray) -> "Problem":
+    def rows(self, chosen: NDArray | slice) -> "Problem":
         """Some of the rows, with the penalty cut in proportion to their weight."""
         weights = None if self.sample_weight is None else self.sample_weight[chosen]
         part = replace(self, X=self.X[chosen], y=self.y[chosen], sample_weight=weights)

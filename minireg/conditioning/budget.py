@@ -11,6 +11,7 @@ import math
 import numpy as np
 
 from ..activations import Array
+from ..objectives import Objective
 from ..optimize.shanno import Operator
 from ..problem import Problem
 from .curvature import by_class, diagonal, whole
@@ -20,6 +21,7 @@ STEP_PER_ENTRY = 15  # a step waits on memory for each entry of X, where a produ
 STEP_OVERHEAD = 4e6  # Python's own share of a step
 FREE_STEPS = 3  # we may spend this much before the first step
 ROWS_PER_COLUMN = 30  # in the first round's sample; each round doubles it
+CACHE = 400_000  # entries of X that the processor keeps at hand
 
 
 def measure(
@@ -49,6 +51,22 @@ def standards(problem: Problem) -> tuple[float, float]:
     """
     small = STEP_PER_ENTRY * problem.X.size < STEP_OVERHEAD / 10
     return (0.15, 0.05) if small else (0.6, 0.1 if problem.n_logits == 1 else 0.3)
+
+
+def batched_objective(problem: Problem) -> Objective:
+    """The objective reads X twice. In batches, the second reading comes from the cache."""
+    if problem.X.size < 10 * CACHE:
+        return problem.objective()
+    m, size = len(problem.y), max(500, CACHE // problem.X.shape[1])
+    parts = [problem.rows(slice(start, start + size)) for start in range(0, m, size)]
+    shares = np.array([part.total_weight for part in parts]) / problem.total_weight
+    objectives = [part.objective() for part in parts]
+
+    def objective(theta: Array) -> tuple[float, Array]:
+        values, gradients = zip(*(f(theta) for f in objectives), strict=True)
+        return float(shares @ values), np.tensordot(shares, gradients, 1)
+
+    return objective
 
 
 def some_rows(problem: Problem, wanted: int) -> Problem:

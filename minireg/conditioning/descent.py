@@ -32,7 +32,7 @@ from ..optimize.conjugate_gradient import FLATNESS
 from ..optimize.logbook import REASONS
 from ..optimize.shanno import Operator, steps_after
 from ..problem import Problem
-from .budget import measure, standards
+from .budget import batched_objective, measure, standards
 from .curvature import diagonal
 
 CLOSE = 1e-8  # how near the optimal cost, relatively, a converged fit must be
@@ -44,7 +44,8 @@ def descend(problem: Problem, tol: float = 1e-8, **options: Any) -> Result:
     """`minimize`, from zeros, with the optimizer below."""
     method = gentle_cg if "validation_loss" in options else preconditioned_cg
     optimizer = partial(method, problem, tol)
-    result = minimize(problem.objective(), problem.zeros(), optimizer, tol=tol, **options)
+    f = batched_objective(problem)
+    result = minimize(f, problem.zeros(), optimizer, tol=tol, **options)
     if REASONS["stuck"] in result.reason and result.history.gradient_size[-1] ** 2 < CLOSE:
         reason = result.reason.replace(
             REASONS["stuck"], "Converged as far as rounding allows."

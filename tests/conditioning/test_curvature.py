@@ -130,6 +130,19 @@ def test_rotating_keeps_small_columns_beside_huge_ones():
     assert_allclose(logits(X, restore(theta)), logits(Z, theta), atol=1e-9)
 
 
+@given(seeds, st.integers(1000, 2600), st.sampled_from([1, 3]), st.booleans())
+def test_batches_add_up_to_the_whole_objective(seed, m, K, weighted):
+    random = np.random.default_rng(seed)
+    X, y = random.normal(size=(m, 2)), random.integers(max(K, 2), size=m)
+    problem = Problem(X, y, K, 30.0, random.uniform(0.1, 3, m) if weighted else None)
+    theta = random.normal(size=problem.zeros().shape)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(budget, "CACHE", 100)
+        value, gradient = budget.batched_objective(problem)(theta)
+    assert_allclose(value, problem.objective()(theta)[0], rtol=1e-13)
+    assert_allclose(gradient, problem.objective()(theta)[1], rtol=0, atol=1e-13)
+
+
 def test_a_sample_keeps_the_penalty_in_proportion_and_misses_no_column():
     X, y = table(0, m=992)
     problem = Problem(np.c_[X, 0 * y], y, 1, l2=5)
