@@ -31,7 +31,7 @@ CURVATURE, DESCENT = "conditioning/test_curvature.py", "conditioning/test_descen
 TESTS = {
     "activations.py": ["test_activations.py"],
     "losses.py": ["test_objectives.py"],
-    "objectives.py": ["test_objectives.py"],
+    "objectives.py": ["test_objectives.py", "test_gradcheck.py"],
     "gradcheck.py": ["test_gradcheck.py"],
     "optimize/line_search.py": ["optimize/test_line_search.py", CG],
     "optimize/conjugate_gradient.py": [CG],
@@ -51,9 +51,7 @@ WANTED = re.compile(
     r"|ReplaceComparisonOperator_(?!Is)\w+_(?!Is)"
     r"|ReplaceUnaryOperator_Delete|(?!Replace(Binary|Comparison|Unary)|Variable))"
 )
-TIME_LIMIT = (
-    20  # processor seconds, after which a mutant counts as caught in an endless loop
-)
+TIME_LIMIT = 20  # processor seconds; a slower mutant counts as caught in an endless loop
 
 
 def mutants(path):

@@ -94,6 +94,7 @@ def test_any_kind_of_number(function, z):
         (log_softmax, [3, -47], [-1.92874984796e-22, -50]),
         (log_softmax, [4e17] * 3, [-np.log(3)] * 3),
         (softmax, [2, inf, -1], [0, 1, 0]),
+        (log_softmax, [inf, 0, inf], [-np.log(2), -inf, -np.log(2)]),
         (softmax, [1, -inf, 1], [0.5, 0, 0.5]),
         (softmax, np.uint8([1, 2, 4]), [0.0420100661, 0.1141951994, 0.8437947345]),
         (softmax, [[0, 0], [-900, -900]], [[0.5, 0.5], [0.5, 0.5]]),

@@ -83,6 +83,7 @@ def test_confident_rows_keep_their_digits():
     assert softmax_loss(np.array([[1, -np.inf, 1]]), np.array([0]))[0] == approx(np.log(2))
     with np.errstate(all="raise"):
         assert logistic_loss(20 * z, np.array([1]))[0] == 0
+        assert 0 < logistic_loss(np.full(3, 720.0), np.ones(3))[0] < 1e-312
         assert softmax_loss(np.array([[0, 900.0]]), np.array([1]))[0] == 0
 
 

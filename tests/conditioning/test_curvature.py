@@ -122,6 +122,12 @@ def test_centring_shrugs_off_outliers_and_leaves_centred_columns_uncopied():
         assert (easier_columns(Problem(centred, None, 1))[0] is centred) == kept
 
 
+@given(seeds, st.integers(20, 1500))
+def test_each_centre_is_near_its_columns_median(seed, m):
+    X = 1e9 + np.random.default_rng(seed).permutation(m)[:, None]
+    assert 0.25 < (easier_columns(Problem(X, None, 1))[0] < 0).mean() < 0.75
+
+
 def test_rotating_keeps_small_columns_beside_huge_ones():
     random = np.random.default_rng(0)
     X = np.c_[random.normal(size=(5, 40)), 1e13 * random.normal(size=5)]

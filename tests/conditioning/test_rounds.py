@@ -82,3 +82,18 @@ def test_the_gentle_start_is_not_trusted_to_stop():
     f = Problem(X, labels, 1).objective()
     result = descend(Problem(X, labels, 1), 1e-4, validation_loss=lambda t: f(t)[0])
     assert result.value == pytest.approx(newton(*table(2), 0)[1], rel=1e-8)
+
+
+@pytest.mark.parametrize("size, gentle_steps", [(1.1e-3, 30), (0.9e-3, 1)])
+def test_the_gentle_start_hands_over_after_30_steps_or_when_nearly_there(
+    monkeypatch, size, gentle_steps
+):
+    monkeypatch.setattr(descent, "diagonal", lambda *_: np.asarray)
+    monkeypatch.setattr(descent, "steps_after", lambda *_: [step_of(1, size)] * 99)
+    monkeypatch.setattr(descent, "preconditioned_cg", lambda *_: [])
+    steps = descent.gentle_cg(PROBLEM, 0, lambda _: step_of(9, 1)[1:3], None)
+    assert len(list(steps)) == gentle_steps
+
+
+def test_a_gradient_that_halves_buys_six_more_rounds(monkeypatch):
+    assert len(rounds(monkeypatch, [(9, 0.49)])) == 8

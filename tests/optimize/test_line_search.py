@@ -118,7 +118,13 @@ def test_a_failed_search_returns_the_lowest_point_it_saw():
     assert not found and t == min(tried, key=lambda t: abs(t - 0.3)) == approx(0.3)
     assert len(set(tried)) == len(tried)
     assert search(lambda t: t, lambda t: -1, 1.0)[:2] == (0, False)
+    assert search(lambda t: 0, lambda t: -1, 1.0)[:2] == (0, False)
     assert search(lambda t: -t, lambda t: -1, 1.0)[1] is False
+
+
+def test_a_trial_just_on_the_edge_of_a_condition_is_accepted():
+    assert search(lambda t: (t - 1) ** 2, lambda t: 2 * (t - 1), 0.5, 0.5)[2] == [0.5]
+    assert search(lambda t: -1e-4 * t, lambda t: t - 1, 1.0) == (1, True, [1])
 
 
 @pytest.mark.parametrize("slope, t", [(0.5, 1), (0, 1), (np.nan, 1), (-1, 0), (-1, -0.5)])

@@ -117,7 +117,7 @@ def test_a_small_gradient_outranks_a_value_that_is_lower_by_rounding():
     def optimizer(f, theta):
         yield from [(theta, 1.0, np.ones(1)), (theta + 1, 1.1, np.zeros(1))]
 
-    result = minimize(bowl, [0], optimizer, tol=0.5)
+    result = minimize(bowl, [0], optimizer, tol=0)
     assert result.theta[0] == 1 and result.reason == minimize(bowl, [3]).reason
 
 
