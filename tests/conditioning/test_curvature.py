@@ -136,17 +136,41 @@ def test_rotating_keeps_small_columns_beside_huge_ones():
     assert_allclose(logits(X, restore(theta)), logits(Z, theta), atol=1e-9)
 
 
-@given(seeds, st.integers(1000, 2600), st.sampled_from([1, 3]), st.booleans())
+@given(seeds, st.integers(5500, 7000), st.sampled_from([1, 3]), st.booleans())
 def test_batches_add_up_to_the_whole_objective(seed, m, K, weighted):
     random = np.random.default_rng(seed)
     X, y = random.normal(size=(m, 2)), random.integers(max(K, 2), size=m)
     problem = Problem(X, y, K, 30.0, random.uniform(0.1, 3, m) if weighted else None)
     theta = random.normal(size=problem.zeros().shape)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(budget, "CACHE", 100)
+        patch.setattr(budget, "CACHE", 1100)
         value, gradient = budget.batched_objective(problem)(theta)
     assert_allclose(value, problem.objective()(theta)[0], rtol=1e-13)
     assert_allclose(gradient, problem.objective()(theta)[1], rtol=0, atol=1e-13)
+
+
+@pytest.mark.parametrize("m, rows", [(5499, [5499]), (5600, [550] * 10 + [100])])
+def test_only_a_table_ten_times_the_cache_is_batched(monkeypatch, m, rows):
+    seen = []
+    monkeypatch.setattr(budget, "CACHE", 1100)
+    monkeypatch.setattr(Problem, "objective", lambda part: seen.append(len(part.y)))
+    budget.batched_objective(Problem(np.ones((m, 2)), np.zeros(m, int), 1))
+    assert seen == rows
+
+
+@pytest.mark.parametrize("K", [1, 3])
+def test_standards_are_fractions_and_stricter_on_a_small_table(K):
+    small, large = (
+        np.array(budget.standards(Problem(np.ones((m, 10)), None, K))) for m in (500, 5000)
+    )
+    assert np.all((0 < small) & (small < large) & (large < 1))
+
+
+def test_the_sample_grows_until_it_is_the_whole_table(monkeypatch):
+    monkeypatch.setattr(budget, "whole", lambda problem, theta: len(problem.y))
+    problem = Problem(np.ones((100_000, 9)), np.zeros(100_000, int), 1)
+    rows = [budget.measure(problem, None, k, 99, False)[0] for k in range(9)]
+    assert rows == sorted(set(rows)) and rows[0] < 2000 and rows[-1] == 100_000
 
 
 def test_a_sample_keeps_the_penalty_in_proportion_and_misses_no_column():
