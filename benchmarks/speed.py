@@ -64,7 +64,7 @@ def fit_minireg(X, y, Model):
 
 
 def fit_sklearn(X, y, tol, solver):
-    model = LogisticRegression(C=1, solver=solver, tol=tol, max_iter=2000).fit(X, y)
+    model = LogisticRegression(solver=solver, tol=tol, max_iter=2000).fit(X, y)
     return model.intercept_, model.coef_
 
 

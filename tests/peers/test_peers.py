@@ -20,10 +20,10 @@ import matplotlib.pyplot as plt  # noqa: E402
 import pandas as pd  # noqa: E402
 import statsmodels.api as sm  # noqa: E402
 from scipy import special  # noqa: E402
-from sklearn import base, inspection, linear_model, model_selection, pipeline  # noqa: E402
+from sklearn import base, inspection, model_selection, pipeline  # noqa: E402
 from sklearn.preprocessing import StandardScaler  # noqa: E402
 
-from benchmarks.reference import separated  # noqa: E402
+from benchmarks.reference import separated, sklearn_model  # noqa: E402
 
 either_model = pytest.mark.parametrize("K", [2, 3])
 
@@ -34,9 +34,9 @@ def test_scipys_activations_pass_the_checks(effort):
 
 
 @either_model
-def test_l2_is_one_over_scikit_learns_c(K):
+def test_l2_is_scikit_learns_penalty(K):
     X, y = table(0, K=K)
-    peer = linear_model.LogisticRegression(C=0.25, solver="newton-cg", tol=1e-10).fit(X, y)
+    peer = sklearn_model(4, solver="newton-cg", tol=1e-10).fit(X, y)
     model = model_for(y, l2=4).fit(X, y)
     assert_allclose(weights(model), weights(peer), atol=1e-7)
     assert (model.coef_.shape, model.intercept_.shape) == (
@@ -75,9 +75,7 @@ def test_scikit_learns_tools_accept_the_models(K):
     assert base.is_classifier(model) and not isinstance(model, base.BaseEstimator)
     assert base.clone(model).get_params() == model.get_params()
     steps = pipeline.Pipeline([("scale", StandardScaler()), ("fit", model)])
-    peer = base.clone(steps).set_params(
-        fit=linear_model.LogisticRegression(C=0.5, tol=1e-9)
-    )
+    peer = base.clone(steps).set_params(fit=sklearn_model(2, tol=1e-9))
     scoring = {"scoring": "neg_log_loss", "error_score": "raise"}
     ours, theirs = (
         model_selection.cross_val_score(s, X, y, **scoring) for s in (steps, peer)
