@@ -113,11 +113,17 @@ def test_an_optimizer_that_yields_only_nan_leaves_us_at_the_start():
     assert (result.value, result.best_iteration, result.converged) == (4.5, 0, False)
 
 
-def test_a_small_gradient_outranks_a_value_that_is_lower_by_rounding():
+def test_a_huge_value_with_a_huge_gradient_is_still_finite():
+    result = minimize(lambda t: (1e200, np.full(1, 1e200)), [0], "gd", max_iter=0)
+    assert "max_iter" in result.reason
+
+
+@pytest.mark.parametrize("tol", [0, 0.5])
+def test_a_small_gradient_outranks_a_value_that_is_lower_by_rounding(tol):
     def optimizer(f, theta):
         yield from [(theta, 1.0, np.ones(1)), (theta + 1, 1.1, np.zeros(1))]
 
-    result = minimize(bowl, [0], optimizer, tol=0)
+    result = minimize(bowl, [0], optimizer, tol=tol)
     assert result.theta[0] == 1 and result.reason == minimize(bowl, [3]).reason
 
 
