@@ -5,10 +5,12 @@ from scipy import sparse
 from scipy.optimize import linprog
 from sklearn.linear_model import LogisticRegression
 
+HAS_ALPHA = "alpha" in LogisticRegression().get_params()  # asked once, outside any timing
+
 
 def sklearn_model(l2, **options):
     """scikit-learn's model of the same cost. Version 1.10 replaced its C with alpha."""
-    if "alpha" in LogisticRegression().get_params():
+    if HAS_ALPHA:
         return LogisticRegression(alpha=l2, **options)
     return LogisticRegression(C=1 / l2 if l2 else np.inf, **options)
 

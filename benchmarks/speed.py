@@ -18,9 +18,8 @@ import warnings
 from functools import partial
 
 import numpy as np
-from reference import cost
+from reference import cost, sklearn_model
 from sklearn import datasets
-from sklearn.linear_model import LogisticRegression
 
 import minireg
 
@@ -64,7 +63,7 @@ def fit_minireg(X, y, Model):
 
 
 def fit_sklearn(X, y, tol, solver):
-    model = LogisticRegression(solver=solver, tol=tol, max_iter=2000).fit(X, y)
+    model = sklearn_model(1, solver=solver, tol=tol, max_iter=2000).fit(X, y)
     return model.intercept_, model.coef_
 
 
