@@ -1,0 +1,111 @@
+"""Record what a release offers: its signatures, and one of each object that it returns.
+
+Run it with that release installed, and commit the two files. Never replace an old one.
+
+    python tests/stored/record.py 0.1.0
+"""
+
+import inspect
+import json
+import pickle
+import sys
+import warnings
+from pathlib import Path
+
+import numpy as np
+
+import minireg
+from minireg import datasets, plots, testing
+from minireg.optimize import Step
+from minireg.optimize.line_search import line_search
+from minireg.testing import strategies
+
+METHODS = """fit predict predict_proba predict_log_proba decision_function score summary
+get_params set_params""".split()
+STRATEGIES = "logit_vectors logit_matrices logistic_cases softmax_cases quadratics".split()
+MEMBERS = {
+    "Model": "classes_ coef_ intercept_ n_features_in_ feature_names_in_",
+    "Result": "theta value converged stopped_early reason n_iterations n_evaluations "
+    "best_iteration",
+    "History": "value gradient_size step_length evaluations validation_loss theta",
+    "Summary": "terms classes reference coefficients odds_ratios standard_errors "
+    "intervals p_values note",
+    "Evaluation": "accuracy baseline log_loss classes confusion precision recall",
+    "CrossValidation": "best_l2 l2s log_loss standard_errors fold_losses",
+    "GradientReport": "ok index analytic numerical margin theta",
+    "Dataset": "X y feature_names source n_dropped",
+    "Step": "theta value gradient gradient_size",
+}
+
+
+def parameters(function):
+    listed = inspect.signature(function).parameters.values()
+    return [[p.name, p.kind.name, repr(p.default)] for p in listed]
+
+
+def signatures():
+    """{module:name: parameters}, both where a name is exported and where it is defined."""
+    places = [(m, name) for m in (minireg, datasets, plots, testing) for name in m.__all__]
+    places += [(strategies, name) for name in STRATEGIES]
+    places += [(minireg.optimize, "Step"), (inspect.getmodule(line_search), "line_search")]
+    found = {}
+    for module, name in places:
+        thing = getattr(module, name)
+        is_warning = inspect.isclass(thing) and issubclass(thing, Warning)
+        listed = parameters(thing) if callable(thing) and not is_warning else None
+        home = getattr(thing, "__module__", "")
+        for where in {module.__name__, home if home.startswith("minireg") else None}:
+            if where:
+                found[f"{where}:{name}"] = listed
+    for Model in minireg.LogisticRegression, minireg.SoftmaxRegression:
+        for name in METHODS:
+            found[f"minireg:{Model.__name__}.{name}"] = parameters(getattr(Model, name))
+    return found
+
+
+def objects():
+    """{name: (the object, its members as plain data)}."""
+    Logistic, Softmax = minireg.LogisticRegression, minireg.SoftmaxRegression
+    x, y = np.arange(12.0)[:, None], np.array([0, 0, 1, 0, 0, 1, 0, 1, 1, 1, 1, 1])
+    iris, f = datasets.load_iris(), minireg.logistic_objective(x, y, 1)
+    sepals, names = iris.X[:, 1:2], {"feature_names": ["sepal width"]}
+    models = {
+        "logistic": Logistic(degree=2).fit(x, np.where(y, "yes", "no")),
+        "softmax": Softmax(keep_path=True).fit(sepals, iris.y, **names),
+        "penalized": Softmax(1, 2, True).fit(sepals, iris.y, **names),
+        "weighted": Logistic().fit(x, y, sample_weight=1 + np.arange(12) % 3),
+        "separated": Logistic().fit(x, x > 5),
+        "stopped early": Logistic(degree=3, patience=1).fit(x, y, (x[:7], y[:7])),
+        "out of steps": Logistic(solver="gd", max_iter=5).fit(x, y),
+    }
+    made = models | {f"summary, {name}": m.summary() for name, m in models.items()}
+    made |= {f"result, {name}": model.result_ for name, model in models.items()}
+    made |= {
+        "unfitted": Softmax(3, tol=1e-5),
+        "result, stuck": minireg.minimize(lambda t: (t @ t, -2 * t), [1, 2]),
+        "result, not finite": minireg.minimize(f, [0, 0], "gd", learning_rate=1e200),
+        "history": models["softmax"].result_.history,
+        "step": Step(np.zeros(2), *f(np.zeros(2))),
+        "evaluation": minireg.evaluate(models["softmax"], sepals, iris.y),
+        "threshold": minireg.evaluate(models["weighted"], x, y, threshold=0.8),
+        "search": minireg.cross_validate(Softmax(), sepals, iris.y, [0.1, 1, 10]),
+        "gradient report": minireg.check_gradient(lambda t: (t @ t, t), [1, 2]),
+        "iris": iris,
+        "penguins": datasets.load_csv(
+            datasets.PENGUINS_CSV, "sex", categorical=[0, 1], drop_missing=True
+        ),
+    }
+    stored = {}
+    for name, thing in made.items():
+        kind = "Model" if hasattr(thing, "fit") else type(thing).__name__
+        members = [member for member in MEMBERS[kind].split() if hasattr(thing, member)]
+        stored[name] = thing, {member: getattr(thing, member) for member in members}
+    return stored, {name: model.predict_proba(x) for name, model in models.items()}
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    here, version = Path(__file__).parent, sys.argv[1]
+    lines = (f"{json.dumps(k)}: {json.dumps(v)}" for k, v in sorted(signatures().items()))
+    (here / f"signatures-{version}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    (here / f"objects-{version}.pickle").write_bytes(pickle.dumps(objects(), protocol=4))
