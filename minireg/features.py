@@ -17,7 +17,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .activations import Array
+from .support.aliases import Array
 
 MAX_ENTRIES = 500_000_000  # in any table that we build: 4 GB
 MAX_TERMS = 1_000_000

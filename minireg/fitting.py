@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .activations import Array
 from .conditioning import descend, easier_columns
 from .conditioning.curvature import gram
 from .conditioning.variables import Restore
@@ -17,6 +16,7 @@ from .optimize import Result, Step, minimize
 from .optimize.gradient_descent import gradient_descent
 from .problem import Problem
 from .separation import is_separated
+from .support.aliases import Array
 
 SEPARATED = (
     "the classes are separated: some combination of the columns tells a class apart "

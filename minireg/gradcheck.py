@@ -19,8 +19,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .activations import Array
 from .objectives import Objective, checked_call
+from .support.aliases import Array
 
 EPSILON = float(np.finfo(float).eps)
 TINY = float(np.finfo(float).tiny)  # floats below this lose digits

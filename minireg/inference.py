@@ -15,12 +15,13 @@ array([2., 4.])
 
 import numpy as np
 
-from .activations import Array, softmax
+from .activations import softmax
 from .conditioning.curvature import hessian, unit_diagonal
 from .features import mean_and_scale
 from .objectives import logits
 from .problem import Problem
 from .separation import against_first_class
+from .support.aliases import Array
 
 MAX_PARAMETERS = 1000
 COLLINEAR = 1e-12  # an eigenvalue this small, relatively, leaves the inverse to rounding

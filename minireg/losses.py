@@ -14,7 +14,8 @@ the loss of a confident mistake. These go from the logits straight to the log.
 import numpy as np
 from numpy.typing import NDArray
 
-from .activations import Array, log_sigmoid
+from .activations import log_sigmoid
+from .support.aliases import Array
 
 
 @np.errstate(under="ignore")

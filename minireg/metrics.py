@@ -14,9 +14,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .activations import Array
-from .inputs import checked_labels, checked_weights, class_numbers
 from .models import Model
+from .models.inputs import checked_labels, checked_weights, class_numbers
+from .support.aliases import Array
 from .tables import Report, Table
 
 

@@ -19,8 +19,8 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .activations import Array
 from .losses import logistic_loss, softmax_loss
+from .support.aliases import Array
 
 Objective = Callable[[Array], tuple[float, Array]]
 Loss = Callable[..., tuple[float, Array]]

@@ -10,9 +10,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from .activations import Array
 from .losses import logistic_loss, softmax_loss
 from .objectives import Loss, Objective, linear_objective
+from .support.aliases import Array
 
 
 @dataclass(frozen=True)

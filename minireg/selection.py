@@ -13,12 +13,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .activations import Array
-from .estimator import with_settings
-from .inputs import checked_labels, checked_matrix, checked_weights
 from .metrics import evaluate
 from .models import Model
+from .models.estimator import with_settings
+from .models.inputs import checked_labels, checked_matrix, checked_weights
 from .splitting import stratified_folds
+from .support.aliases import Array
 from .tables import Report, Table
 
 

@@ -17,10 +17,10 @@ True
 import numpy as np
 from numpy.typing import NDArray
 
-from .activations import Array
 from .conditioning.curvature import gram, hessian, unit_diagonal
 from .objectives import logits
 from .problem import Problem
+from .support.aliases import Array
 
 RULED_OUT = 12.0  # a lead in logits: odds of 160,000 to 1
 FLAT = 1e-13  # an eigenvalue this small, relatively, is a zero with rounding on it

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .inputs import checked_labels, take_rows
+from .models.inputs import checked_labels, take_rows
 
 Part = tuple[Any, Any]
 

@@ -14,10 +14,10 @@ README = (ROOT / "README.md").read_text(encoding="utf-8")
 SOURCES = sorted((ROOT / "minireg").rglob("*.py"))
 LESSONS = sorted((ROOT / "tutorials").glob("[0-9][0-9]_*.py"))
 
-READING_ORDER = """activations losses objectives gradcheck optimize features problem
-conditioning separation inference fitting inputs estimator tables summary models metrics
-splitting selection datasets plots testing""".split()
-PERMITTED = {"plots": "matplotlib", "testing": "hypothesis", "estimator": "sklearn"}
+READING_ORDER = """support activations losses objectives gradcheck optimize features problem
+conditioning separation inference fitting tables models metrics splitting selection summary
+datasets plots testing""".split()
+PERMITTED = {"plots": "matplotlib", "testing": "hypothesis", "models": "sklearn"}
 
 
 def run(*arguments, folder):

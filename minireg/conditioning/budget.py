@@ -10,10 +10,9 @@ import math
 
 import numpy as np
 
-from ..activations import Array
-from ..objectives import Objective
 from ..optimize.shanno import Operator
 from ..problem import Problem
+from ..support.aliases import Array, Objective
 from .curvature import by_class, diagonal, whole
 
 # Prices are counted in the multiply-adds of a matrix product.

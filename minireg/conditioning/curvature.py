@@ -23,10 +23,10 @@ from itertools import combinations
 
 import numpy as np
 
-from ..activations import Array
 from ..objectives import logits
 from ..optimize.shanno import Operator
 from ..problem import Problem
+from ..support.aliases import Array
 
 RIDGE = 1e-15  # curvature this far below the largest is lost in rounding
 

@@ -25,13 +25,12 @@ from typing import Any
 
 import numpy as np
 
-from ..activations import Array
-from ..objectives import Objective
 from ..optimize import Result, Step, minimize
 from ..optimize.conjugate_gradient import FLATNESS
 from ..optimize.logbook import REASONS
 from ..optimize.shanno import Operator, steps_after
 from ..problem import Problem
+from ..support.aliases import Array, Objective
 from .budget import batched_objective, measure, standards
 from .curvature import diagonal
 

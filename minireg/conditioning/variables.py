@@ -23,8 +23,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..activations import Array
 from ..problem import Problem
+from ..support.aliases import Array
 
 Restore = Callable[[Array], Array]
 

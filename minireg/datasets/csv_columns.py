@@ -8,7 +8,7 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from ..activations import Array
+from ..support.aliases import Array
 from .csv_layout import FileError, is_number
 
 MAX_LEVELS = 1000

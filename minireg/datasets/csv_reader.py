@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from ..activations import Array
 from ..features import MAX_ENTRIES
-from ..inputs import default_names
+from ..models.inputs import default_names
+from ..support.aliases import Array
 from . import csv_layout as layout
 from .csv_columns import Categories, DecimalMark, Numbers
 from .csv_layout import Column, FileError, Row, position

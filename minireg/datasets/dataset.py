@@ -1,22 +1,5 @@
-"""What every loader returns."""
+"""What every loader returns. It is defined beside the models, which take it."""
 
-from dataclasses import dataclass
+from ..models.dataset import Dataset
 
-from numpy.typing import NDArray
-
-from ..activations import Array
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class Dataset:
-    X: Array
-    y: NDArray
-    feature_names: list[str]
-    source: str
-    n_dropped: int = 0  # rows left out for their missing cells
-
-    def __repr__(self) -> str:
-        dropped = (
-            f" ({self.n_dropped:,} dropped for missing cells)" if self.n_dropped else ""
-        )
-        return f"{self.source}: {len(self.y):,} rows{dropped} of {self.feature_names}"
+__all__ = ["Dataset"]

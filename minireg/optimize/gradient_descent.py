@@ -16,8 +16,7 @@ it to `minimize` to decide when to stop.
 
 from collections.abc import Iterator
 
-from ..activations import Array
-from ..objectives import Objective
+from ..support.aliases import Array, Objective
 from .step import Step
 
 

@@ -22,8 +22,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..activations import Array
-from ..objectives import Objective
+from ..support.aliases import Array, Objective
 from .step import Step
 
 DECREASE = 1e-4

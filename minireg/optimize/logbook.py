@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..activations import Array
 from ..objectives import Objective, checked_call
+from ..support.aliases import Array
 from .line_search import NOISE
 from .result import History, Result
 from .step import Step

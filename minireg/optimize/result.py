@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..activations import Array
+from ..support.aliases import Array
 
 
 @dataclass(frozen=True)

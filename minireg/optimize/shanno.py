@@ -22,8 +22,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from ..activations import Array
-from ..objectives import Objective
+from ..support.aliases import Array, Objective
 from .conjugate_gradient import FLATNESS, needs_restart
 from .line_search import line_search
 from .step import Step

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..activations import Array
+from ..support.aliases import Array
 
 
 class Step(NamedTuple):

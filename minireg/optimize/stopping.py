@@ -24,8 +24,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..activations import Array
-from ..objectives import Objective
+from ..support.aliases import Array, Objective
 from .conjugate_gradient import RULES, Rule, conjugate_gradient
 from .gradient_descent import gradient_descent
 from .logbook import Logbook

@@ -10,10 +10,10 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from numpy.typing import NDArray
 
-from .. import inputs
-from ..activations import Array, softmax
-from ..estimator import with_settings
-from ..models import Model
+from ..activations import softmax
+from ..models import Model, inputs
+from ..models.estimator import with_settings
+from ..support.aliases import Array
 from .style import AS_TYPED, MARKERS, axes, colour, legend, line_style
 
 GRID = 200  # points along each side

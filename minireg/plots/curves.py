@@ -7,12 +7,12 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from ..activations import Array
-from ..estimator import with_settings
 from ..features import mean_and_scale
 from ..models import Model
+from ..models.estimator import with_settings
 from ..optimize import Result
 from ..selection import CrossValidation, checked_l2s
+from ..support.aliases import Array
 from .style import AS_TYPED, axes, legend, line_style
 
 

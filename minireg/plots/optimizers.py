@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..objectives import Objective
 from ..optimize import Result
+from ..support.aliases import Objective
 from .style import axes, colour, legend, line_style
 
 

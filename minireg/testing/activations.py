@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..activations import Array
+from ..support.aliases import Array
 from . import exact
 from .search import OVERFLOW, Fault, call, close, search, shown
 from .strategies import logit_matrices, logit_vectors

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..activations import Array
+from ..support.aliases import Array
 
 DIGITS = Context(prec=50, Emin=MIN_EMIN, Emax=MAX_EMAX)
 STEP = Decimal("1e-25")

@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from ..activations import Array
 from ..optimize.stopping import Optimizer
+from ..support.aliases import Array
 from .search import Fault, call, close, search, shown
 from .strategies import Quadratic, quadratics
 

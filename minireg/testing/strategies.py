@@ -9,7 +9,7 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import NDArray
 
-from ..activations import Array
+from ..support.aliases import Array
 
 
 class Case(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .activations import Array
+from ..support.aliases import Array
 
 LARGEST = 1e100  # curvature is made of squares, and those must stay within floats
 

@@ -8,7 +8,6 @@
 """
 
 import math
-import warnings
 from dataclasses import KW_ONLY, dataclass
 from numbers import Real
 from typing import Any, TypeVar
@@ -16,27 +15,18 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from ..activations import log_softmax, softmax
+from ..features import polynomial_features, polynomial_names
+from ..objectives import logits
+from ..support.aliases import Array
 from . import inputs
-from .activations import Array, log_softmax, softmax
+from .coefficients import Summary
 from .estimator import Estimator, NotFittedError
-from .features import polynomial_features, polynomial_names
-from .fitting import Fit, solve
-from .objectives import logits
-from .optimize.logbook import UPHILL
-from .problem import Problem
-from .summary import Summary
+from .training import Problem, train
 
 MAX_CLASSES = 1000
 
 Self = TypeVar("Self", bound="Model")
-
-
-class ConvergenceWarning(UserWarning):
-    """The optimizer stopped short of the optimum."""
-
-
-class SeparationWarning(UserWarning):
-    """Without a penalty, these rows have no optimum."""
 
 
 @dataclass(repr=False, eq=False)
@@ -95,16 +85,14 @@ class Model(Estimator):
             other, numbers = inputs.checked_pair(validation, names, rows.shape[1], classes)
             held_out = Problem(_expanded(other, self.degree), numbers, n_logits)
 
-        settings = self.get_params()
-        del settings["l2"], settings["degree"]  # these are in the problem
-        fit = solve(problem, held_out, **settings)
+        shown = names or inputs.default_names(rows.shape[1])
+        fit = train(problem, held_out, self.get_params(), shown)
 
         self.classes_, self.result_ = classes, fit.result
         self.n_features_in_ = rows.shape[1]
         theta = fit.result.theta.reshape(-1, n_logits)
         self.intercept_, self.coef_ = theta[0].copy(), theta[1:].T.copy()
         self._names, self._degree, self._covariances = names, self.degree, fit.covariances
-        _warn(fit)
         return self
 
     def decision_function(self, X: Any) -> Array:
@@ -249,11 +237,3 @@ def _expanded(rows: Array, degree: int) -> Array:
     with np.errstate(all="ignore"):
         terms = polynomial_features(rows, degree)
     return inputs.checked_matrix(terms, f"X raised to degree {degree}")
-
-
-def _warn(fit: Fit) -> None:
-    result = fit.result
-    if fit.separated:
-        warnings.warn(result.reason, SeparationWarning, stacklevel=3)
-    elif not (result.converged or result.stopped_early) or UPHILL in result.reason:
-        warnings.warn(result.reason, ConvergenceWarning, stacklevel=3)

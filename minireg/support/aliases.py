@@ -1,0 +1,15 @@
+"""Names for the types that the annotations use."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Index = tuple[int, ...]
+
+Objective = Callable[[Array], tuple[float, Array]]  # theta -> (value, gradient)
+Loss = Callable[..., tuple[float, Array]]  # (z, y) -> (value, gradient in z)
+Hessian = Callable[[Array], Array]  # theta -> a matrix of theta.size rows and columns
+Rule = Callable[[Array, Array, Array], float]  # (new gradient, old one, direction) -> beta
+Operator = Callable[[Array], Array]  # a matrix, known only by what it does to a vector
