@@ -1,6 +1,6 @@
 """The front door: whatever users pass becomes one clean problem, or a clear error."""
 
-from .regression import LogisticRegression, Model, SoftmaxRegression
+from .regression import LogisticRegression, Model, SoftmaxRegression, fits_along
 from .training import ConvergenceWarning, SeparationWarning
 
 __all__ = [
@@ -9,4 +9,5 @@ __all__ = [
     "Model",
     "SeparationWarning",
     "SoftmaxRegression",
+    "fits_along",
 ]

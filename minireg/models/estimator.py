@@ -53,3 +53,8 @@ def with_settings(model: Self, **changes: Any) -> Self:
     if not isinstance(model, Estimator):
         raise ValueError(f"Pass a minireg model such as LogisticRegression(), not {model}.")
     return type(model)(**model.get_params() | changes)
+
+
+def require_fit(model: Any) -> None:
+    if not hasattr(model, "result_"):
+        raise NotFittedError(f"{model!r} is not fitted yet: call fit(X, y) first.")

@@ -3,14 +3,65 @@
 Rows and columns in messages count from 0, as indexing does.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..support.aliases import Array
+from .cautions import warn_of_index_order
+from .dataset import Dataset
 
 LARGEST = 1e100  # curvature is made of squares, and those must stay within floats
+
+
+class Columns(NamedTuple):
+    """What a model remembers of its training table, to check new rows against."""
+
+    width: int
+    names: list[str] | None
+
+    @property
+    def shown(self) -> list[str]:
+        return self.names or default_names(self.width)
+
+
+def unpacked(
+    X: Any,
+    y: Any = None,
+    sample_weight: Any = None,
+    feature_names: Any = None,
+    *,
+    trials: Any = None,
+) -> tuple[Any, Any, Any, Any]:
+    """(X, y, sample_weight, feature_names), still unchecked, out of a Dataset if X is one.
+
+    As the parts meet here, so does the warning of pandas indexes that are out of step.
+    """
+    if isinstance(y, Dataset):
+        raise ValueError(
+            "y is a Dataset. A Dataset stands for both X and y, so pass the arguments "
+            "after it by name, as in fit(train, validation=held_out)."
+        )
+    warn_of_index_order(X=X, y=y, sample_weight=sample_weight, trials=trials)
+    if not isinstance(X, Dataset):
+        return X, y, sample_weight, feature_names
+
+    def either(name: str, given: Any) -> Any:
+        own = getattr(X, name, None)
+        if own is not None and given is not None and not np.array_equal(own, given):
+            raise ValueError(
+                f"The Dataset has its own {name}, and another was given. Leave that out "
+                "and pass later arguments by name, or pass dataset.X for the Dataset."
+            )
+        return given if own is None else own
+
+    return (
+        X.X,
+        either("y", y),
+        either("sample_weight", sample_weight),
+        either("feature_names", feature_names),
+    )
 
 
 def checked_matrix(X: Any, name: str = "X") -> Array:
@@ -58,7 +109,9 @@ def refuse_tiny_columns(X: Array) -> None:
 
 
 def column_names(X: Any) -> list[str] | None:
-    """A DataFrame's names, found without importing pandas."""
+    """A Dataset's names, or a DataFrame's, found without importing pandas."""
+    if isinstance(X, Dataset):
+        return [str(name) for name in X.feature_names]
     return [str(name) for name in X.columns] if hasattr(X, "columns") else None
 
 
@@ -83,11 +136,13 @@ def matching_matrix(
     X: Any, names: list[str] | None, n_columns: int, name: str = "X"
 ) -> Array:
     """New rows, which must have the columns of the training rows, in the same order."""
-    own = column_names(X)
-    if names and own and own != names:
+    own, remedy = column_names(X), "Select those, in that order."
+    if isinstance(X, Dataset):
+        X, remedy = X.X, "Read the file with load_csv(path, like=the training Dataset)."
+    if own and (own != names if names else len(own) != n_columns):
         raise ValueError(
-            f"{name} has the columns {own}, but the fit had {names}. "
-            f"Select those, in that order."
+            f"{name} has the columns {own}, but the fit had "
+            f"{names or f'{n_columns} column(s)'}. {remedy}"
         )
     rows = checked_matrix(X, name)
     if rows.shape[1] != n_columns:
@@ -100,6 +155,11 @@ def matching_matrix(
 
 def checked_labels(y: Any, n_rows: int, name: str = "y") -> NDArray:
     """One label a row, none of them missing."""
+    if y is None:
+        raise ValueError(
+            f"This requires {name} to be passed, but the target {name} is None. "
+            "Pass the labels, or a Dataset that was loaded with a target."
+        )
     labels = cells = np.asarray(_unmasked(y))
     if labels.shape not in [(n_rows,), (n_rows, 1)]:
         raise ValueError(
@@ -138,15 +198,18 @@ def class_numbers(labels: NDArray, classes: NDArray, name: str = "y") -> NDArray
         ) from None
 
 
-def checked_pair(
-    validation: Any, names: list[str] | None, n_columns: int, classes: NDArray
-) -> tuple[Array, NDArray[np.intp]]:
-    """The validation rows and their class numbers, which must match the training rows."""
+def checked_validation(
+    validation: Any, columns: Columns
+) -> tuple[Array, NDArray, Array | None]:
+    """Its rows, which must match the training rows, its labels and its weights."""
+    if isinstance(validation, Dataset):
+        validation = validation, None
     if not isinstance(validation, tuple | list) or len(validation) != 2:
-        raise ValueError("validation must be a pair: pass validation=(X, y).")
-    rows = matching_matrix(validation[0], names, n_columns, "validation X")
-    labels = checked_labels(validation[1], len(rows), "validation y")
-    return rows, class_numbers(labels, classes, "validation y")
+        raise ValueError("validation must be a Dataset or a pair: pass validation=(X, y).")
+    _, y, weights, _ = unpacked(*validation)
+    rows = matching_matrix(validation[0], columns.names, columns.width, "validation X")
+    labels = checked_labels(y, len(rows), "validation y")
+    return rows, labels, checked_weights(weights, len(rows))
 
 
 def checked_weights(sample_weight: Any, n_rows: int) -> Array | None:

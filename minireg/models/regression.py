@@ -7,24 +7,22 @@
 ['fail', 'pass']
 """
 
-import math
-from dataclasses import KW_ONLY, dataclass
-from numbers import Real
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..activations import log_softmax, softmax
-from ..features import polynomial_features, polynomial_names
+from ..features import polynomial_names
 from ..objectives import logits
 from ..support.aliases import Array
 from . import inputs
 from .coefficients import Summary
-from .estimator import Estimator, NotFittedError
-from .training import Problem, train
-
-MAX_CLASSES = 1000
+from .estimator import Estimator, require_fit, with_settings
+from .preparation import Prepared, checked_settings, expanded, prepared
+from .training import Fit, train
 
 Self = TypeVar("Self", bound="Model")
 
@@ -33,12 +31,14 @@ Self = TypeVar("Self", bound="Model")
 class Model(Estimator):
     """All that the two models share. Their settings are:
 
-    l2             the strength of the penalty; scikit-learn's C is 1 / l2
+    l2             the strength of the penalty. scikit-learn's C is 1 / l2, but 2 / l2 for
+                   softmax on two classes, which shares each weight between the two
     degree         fit polynomial_features(X, degree)
     standardize    penalize the weights of standardized terms, so that units do not matter
-    solver         "cg", conditioned conjugate gradient, or "gd", plain gradient descent
+    solver         "cg", preconditioned conjugate gradient; "gd", plain gradient descent;
+                   "newton"; or a generator function of your own, as `minimize` takes
     learning_rate  for "gd"; the default comes from the data and cannot diverge
-    tol            on the gradient's size, measured free of units; see `fitting.default_tol`
+    tol            on the gradient's size, measured free of units; see docs/conventions.md
 
     The others are those of `minimize`.
     """
@@ -46,7 +46,7 @@ class Model(Estimator):
     l2: float = 0.0
     degree: int = 1
     standardize: bool = False
-    solver: str = "cg"
+    solver: str | Callable[..., Iterator[Any]] = "cg"
     _: KW_ONLY
     learning_rate: float | None = None
     tol: float | None = None
@@ -58,42 +58,26 @@ class Model(Estimator):
     def fit(
         self: Self,
         X: Any,
-        y: Any,
-        validation: tuple[Any, Any] | None = None,
+        y: Any = None,
+        validation: Any = None,
         sample_weight: Any = None,
         *,
         feature_names: Any = None,
+        trials: Any = None,
     ) -> Self:
-        """`validation` is (X, y), and turns early stopping on. A row of weight w counts as
-        w rows. `feature_names` names the columns of an X that is not a DataFrame."""
-        self._check_settings()
-        rows = inputs.checked_matrix(X)
-        names = inputs.checked_names(X, feature_names, rows.shape[1])
-        labels = inputs.checked_labels(y, len(rows))
-        weights = inputs.checked_weights(sample_weight, len(rows))
-        if weights is not None and not weights.all():
-            rows, labels, weights = (part[weights > 0] for part in (rows, labels, weights))
-        classes = np.unique(labels)
-        self._check_classes(classes, len(labels))
-        terms = _expanded(rows, self.degree)
-        if self.l2 == 0 or self.standardize:
-            inputs.refuse_tiny_columns(terms)
-        n_logits = len(classes) if self._multiclass else 1
-        problem = Problem(terms, classes.searchsorted(labels), n_logits, self.l2, weights)
-        held_out = None
-        if validation is not None:
-            other, numbers = inputs.checked_pair(validation, names, rows.shape[1], classes)
-            held_out = Problem(_expanded(other, self.degree), numbers, n_logits)
+        """X may be a Dataset, which brings its own y, weights and names.
 
-        shown = names or inputs.default_names(rows.shape[1])
-        fit = train(problem, held_out, self.get_params(), shown)
-
-        self.classes_, self.result_ = classes, fit.result
-        self.n_features_in_ = rows.shape[1]
-        theta = fit.result.theta.reshape(-1, n_logits)
-        self.intercept_, self.coef_ = theta[0].copy(), theta[1:].T.copy()
-        self._names, self._degree, self._covariances = names, self.degree, fit.covariances
-        return self
+        validation     (X, y) or a Dataset, which turns early stopping on
+        sample_weight  a row of weight w counts as w rows
+        feature_names  for the columns of an X that has no names of its own
+        trials         a number, or one a row: y then counts the successes in so many
+                       trials, and the classes are 0 and 1
+        """
+        settings = checked_settings(self.get_params())
+        given = X, y, validation, sample_weight, feature_names, trials
+        data = prepared(settings, self._multiclass, *given)
+        fit = train(data.problem, data.validation, settings, data.columns.shown)
+        return self._keep(fit, data)
 
     def decision_function(self, X: Any) -> Array:
         """The logits, (m, K). With two classes, (m,): the log odds of `classes_[1]`."""
@@ -117,9 +101,10 @@ class Model(Estimator):
             raise ValueError("A threshold needs two classes, and must be from 0 to 1.")
         return self.classes_[(softmax(z)[:, 1] > threshold).astype(int)]
 
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """The share of rows predicted right."""
         predicted = self.predict(X).astype(object)
+        _, y, sample_weight, _ = inputs.unpacked(X, y, sample_weight)
         labels = inputs.checked_labels(y, len(predicted))
         if set(labels.tolist()).isdisjoint(self.classes_.tolist()):
             raise ValueError(
@@ -170,12 +155,19 @@ class Model(Estimator):
             raise AttributeError("The columns had no names: pass feature_names to fit.")
         return np.array(self._names, dtype=object)
 
+    def _keep(self: Self, fit: Fit, data: Prepared) -> Self:
+        self.classes_, self.result_ = data.classes, fit.result
+        self.n_features_in_, self._names = data.columns
+        theta = fit.result.theta.reshape(-1, data.problem.n_logits)
+        self.intercept_, self.coef_ = theta[0].copy(), theta[1:].T.copy()
+        self._degree, self._covariances = int(self.degree), fit.covariances
+        return self
+
     def _column_names(self) -> list[str]:
         return self._names or inputs.default_names(self.n_features_in_)
 
     def _require_fit(self) -> None:
-        if not hasattr(self, "result_"):
-            raise NotFittedError(f"{self!r} is not fitted yet: call fit(X, y) first.")
+        require_fit(self)
 
     def _theta(self) -> Array:
         """(n + 1, K). Logistic regression is softmax with class 0's weights at zero."""
@@ -188,37 +180,10 @@ class Model(Estimator):
         return inputs.matching_matrix(X, self._names, self.n_features_in_)
 
     def _terms(self, X: Any) -> Array:
-        return _expanded(self._rows(X), self._degree)
+        return expanded(self._rows(X), self._degree, len(self.coef_))
 
     def _logits(self, X: Any) -> Array:
         return logits(self._terms(X), self._theta())
-
-    def _check_settings(self) -> None:
-        l2, rate = (x if isinstance(x, Real) else -1 for x in (self.l2, self.learning_rate))
-        rate_is_valid = self.learning_rate is None or 0 < float(rate) < math.inf
-        for name, valid, remedy in [
-            ("l2", 0 <= float(l2) < math.inf, "a number, 0 or more"),
-            ("solver", self.solver in ("cg", "gd"), "'cg' or 'gd'"),
-            ("standardize", self.standardize in (True, False), "True or False"),
-            ("learning_rate", rate_is_valid, "a positive number, or None"),
-        ]:
-            if not valid:
-                raise ValueError(f"{name} is {getattr(self, name)!r}: use {remedy}.")
-
-    def _check_classes(self, classes: NDArray, n_rows: int) -> None:
-        K = len(classes)
-        if K == 1:
-            raise ValueError(f"y has only one class, {classes}: a fit needs at least two.")
-        fractional = classes.dtype.kind == "f" and (classes != classes.round()).any()
-        if K > MAX_CLASSES or (fractional and K > max(10, n_rows / 2)):
-            raise ValueError(
-                f"y has {K:,} distinct values, like a continuous measurement or an ID. "
-                f"Group them into classes; the limit is {MAX_CLASSES:,}."
-            )
-        if K > 2 and not self._multiclass:
-            raise ValueError(
-                f"y has {K} classes, {classes}, not two: use SoftmaxRegression."
-            )
 
 
 class LogisticRegression(Model):
@@ -231,9 +196,26 @@ class SoftmaxRegression(Model):
     """Two or more classes: P = softmax(intercept_ + coef_ @ x). See `Model`."""
 
 
-def _expanded(rows: Array, degree: int) -> Array:
-    if degree == 1:
-        return rows
-    with np.errstate(all="ignore"):
-        terms = polynomial_features(rows, degree)
-    return inputs.checked_matrix(terms, f"X raised to degree {degree}")
+def fits_along(
+    model: Self,
+    l2s: Iterable[float],
+    X: Any,
+    y: Any = None,
+    sample_weight: Any = None,
+    feature_names: Any = None,
+) -> Iterator[Self]:
+    """A fitted copy of `model` for each of `l2s`, from the largest l2 to the smallest.
+
+    The input is checked and expanded once. A strong penalty makes an easy problem, and
+    its optimum is near the next one, so each fit sets out from the last.
+    """
+    copies = [with_settings(model, l2=l2) for l2 in sorted(l2s, reverse=True)]
+    settings = [checked_settings(copy.get_params()) for copy in copies]
+    # The weakest penalty asks the most of the input.
+    data = prepared(
+        settings[-1], model._multiclass, X, y, None, sample_weight, feature_names
+    )
+    names, fit = data.columns.shown, None
+    for copy, own in zip(copies, settings, strict=True):
+        fit = train(replace(data.problem, l2=copy.l2), None, own, names, fit)
+        yield copy._keep(fit, data)
