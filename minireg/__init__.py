@@ -20,6 +20,7 @@ from .objectives import linear_objective, logistic_objective, softmax_objective
 from .optimize import Result, minimize
 from .selection import cross_validate
 from .splitting import train_validation_test_split
+from .summary import likelihood_ratio_test
 
 __all__ = [
     "ConvergenceWarning",
@@ -31,6 +32,7 @@ __all__ = [
     "cross_validate",
     "datasets",
     "evaluate",
+    "likelihood_ratio_test",
     "linear_objective",
     "log_sigmoid",
     "log_softmax",

@@ -1,5 +1,59 @@
-"""Does this column matter?"""
+"""Does this column matter?
 
+`model.summary()` asks it of each coefficient, by how many standard errors it is from 0.
+The surer way is to fit with and without the column, and compare the two likelihoods, as
+`models/likelihood.py` derives. That also tests several columns at once.
+
+>>> from minireg import LogisticRegression
+>>> doses, deaths = [0, 1, 2, 3, 4], [2, 4, 9, 14, 18]
+>>> line = LogisticRegression().fit(doses, deaths, trials=20)
+>>> curve = LogisticRegression(degree=2).fit(doses, deaths, trials=20)
+>>> test = likelihood_ratio_test(line, curve)
+>>> test.df, round(test.p_value, 2)
+(1, 0.73)
+"""
+
+from .models import Model
 from .models.coefficients import Summary
+from .models.fingerprint import Fingerprint, why_not_nested
+from .models.likelihood import Likelihood, LikelihoodRatio, likelihood_ratio
 
-__all__ = ["Summary"]
+__all__ = ["Summary", "likelihood_ratio_test"]
+
+
+def likelihood_ratio_test(small: Model, big: Model) -> LikelihoodRatio:
+    """Do the terms that `big` adds to `small` matter? Gives statistic, df and p_value.
+
+    Both must be unpenalized optima on the same rows, and `big` must have every term of
+    `small`, or terms that combine to make it.
+    """
+    (less, small_rows), (more, big_rows) = _optimum(small, "small"), _optimum(big, "big")
+    df = more.n_coefficients - less.n_coefficients
+    if df < 0 and why_not_nested(big_rows, small_rows) is None:
+        raise ValueError("The models are swapped: pass the one with fewer terms first.")
+    if reason := why_not_nested(small_rows, big_rows):
+        raise ValueError(f"The models cannot be compared, as {reason}")
+    if df <= 0:
+        raise ValueError(
+            f"big has {more.n_coefficients} free coefficients and small has "
+            f"{less.n_coefficients}: big needs more, from terms that repeat no others."
+        )
+    if more.log < less.log * (1 + 1e-6):  # worse, by more than an optimizer leaves
+        raise ValueError(
+            "big fits worse than small, so they are not nested, or its tol is too loose. "
+            "Compare models that are not nested by summary().aic."
+        )
+    return likelihood_ratio(less.log, more.log, df)
+
+
+def _optimum(model: Model, name: str) -> tuple[Likelihood, Fingerprint]:
+    if not isinstance(model, Model):
+        raise ValueError(
+            f"{name} is a {type(model).__name__}: pass a fitted minireg model."
+        )
+    likelihood = model.summary().likelihood
+    if likelihood is None:
+        raise ValueError(f"{name} is from a release that stored no likelihood: refit it.")
+    if isinstance(likelihood.rows, str):
+        raise ValueError(f"{name} cannot be tested, as {likelihood.rows}")
+    return likelihood, likelihood.rows

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 from html import escape
+from textwrap import fill
 
 Table = list[list[str]]  # the first row holds the headings, the first column the names
+
+WIDTH = 100  # of a line of text
 
 
 class Report:
@@ -13,7 +16,7 @@ class Report:
 
     def __repr__(self) -> str:
         return "\n".join(
-            _visible(block) if isinstance(block, str) else _as_text(block)
+            _wrapped(_visible(block)) if isinstance(block, str) else _as_text(block)
             for block in self._blocks()
         )
 
@@ -26,14 +29,28 @@ class Report:
         return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
 
 
+def p_value_text(p: float) -> str:
+    """A p-value is never 0, but it can be too small for a float."""
+    return "<1e-300" if p < 1e-300 else f"{p:.3g}"
+
+
 def _as_text(table: Table) -> str:
+    """A name that would push the numbers past WIDTH stands above them, whole."""
     rows = [[_visible(cell) for cell in row] for row in table]
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    lines = (
-        "  ".join([name.ljust(first), *map(str.rjust, rest, widths)])
-        for name, *rest in rows
-    )
-    return "\n" + "\n".join(line.rstrip() for line in lines) + "\n"
+    longest, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    room = WIDTH - sum(width + 2 for width in widths)
+    first = min(longest, room) if room >= 0 else longest  # no room: too wide regardless
+    lines = []
+    for name, *rest in rows:
+        if len(name) > first:
+            lines.append(_wrapped(name))
+            name = ""
+        lines.append("  ".join([name.ljust(first), *map(str.rjust, rest, widths)]).rstrip())
+    return "\n" + "\n".join(lines) + "\n"
+
+
+def _wrapped(text: str) -> str:
+    return fill(text, WIDTH, break_on_hyphens=False)
 
 
 def _as_html(table: Table) -> str:

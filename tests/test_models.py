@@ -175,7 +175,9 @@ def test_a_model_pickled_by_the_first_release_still_loads():
     for old, Model in zip(models, [LogisticRegression, SoftmaxRegression], strict=True):
         new = Model(degree=2).fit(x, np.where(y, "yes", "no"), feature_names=["hours"])
         assert_allclose(old.predict_proba(x), new.predict_proba(x), 1e-6)
-        assert str(old.summary()) == str(new.summary())
+        assert old.summary().terms == new.summary().terms
+        assert_allclose(old.summary().intervals, new.summary().intervals, 1e-6)
+        assert old.n_iter_ == old.result_.n_iterations
         assert old.result_.history.value[-1] == approx(new.result_.value)
 
 

@@ -3,8 +3,13 @@
 A coefficient is the change in the log odds of a class, against the reference class, for
 one more unit of its term. So exp(coefficient) is an odds ratio: it multiplies the odds.
 
-    interval = coefficient ± 1.96 standard errors      (at 95%)
-    p-value  = the chance of one so far from 0, if the truth were 0
+    z        = coefficient / standard error
+    p-value  = the chance of a normal so far from 0 as z, if the truth were 0
+    interval = coefficient ± 1.96 standard errors (at 95%), and exp of that for the odds
+
+These are Wald's figures, which take the loss for a parabola. When an effect is very
+strong, the loss is nearly flat at the optimum but steep towards 0. The standard error
+then outgrows the coefficient, and z shrinks. The likelihood ratio has no such fault.
 """
 
 import math
@@ -16,13 +21,15 @@ from typing import Any
 import numpy as np
 
 from ..support.aliases import Array
-from ..tables import Report, Table
+from ..tables import Report, Table, p_value_text
+from .likelihood import Likelihood, LikelihoodRatio
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Summary(Report):
     """Arrays have a row for each of `terms`, the intercept first. For softmax they have a
-    column for each of `classes`. Without standard errors, `note` says why."""
+    column for each of `classes`. A figure that does not apply is None, or NaN if only
+    some terms lack it, and `note` says why."""
 
     title: str
     terms: list[str]
@@ -32,47 +39,126 @@ class Summary(Report):
     standard_errors: Array | None
     level: float
     note: str
+    likelihood: Likelihood | None = None  # release 0.1.0 stored none
 
     @property
     def odds_ratios(self) -> Array:
-        with np.errstate(over="ignore", under="ignore"):
-            return np.exp(self.coefficients)
+        return _odds(self.coefficients)
 
     @property
     def intervals(self) -> Array | None:
         """For the coefficients. The last axis is (low, high)."""
         if self.standard_errors is None:
             return None
-        reach = NormalDist().inv_cdf((1 + self.level) / 2) * self.standard_errors
+        reach = -NormalDist().inv_cdf((1 - self.level) / 2) * self.standard_errors
         return np.stack([self.coefficients - reach, self.coefficients + reach], axis=-1)
 
     @property
+    def odds_ratio_intervals(self) -> Array | None:
+        return None if (intervals := self.intervals) is None else _odds(intervals)
+
+    @property
+    def z_values(self) -> Array | None:
+        errors = self.standard_errors
+        return None if errors is None else self.coefficients / errors
+
+    @property
     def p_values(self) -> Array | None:
-        if self.standard_errors is None:
+        if (z := self.z_values) is None:
             return None
-        z = abs(self.coefficients) / self.standard_errors
-        return np.reshape([math.erfc(each / math.sqrt(2)) for each in z.flat], z.shape)
+        return np.reshape([math.erfc(abs(each) / math.sqrt(2)) for each in z.flat], z.shape)
+
+    @property
+    def n_rows(self) -> float | None:
+        """With weights or trials, their sum."""
+        return self.likelihood.n_rows if self.likelihood else None
+
+    @property
+    def log_likelihood(self) -> float | None:
+        return self.likelihood.log if self.likelihood else None
+
+    @property
+    def aic(self) -> float | None:
+        return self.likelihood.aic if self.likelihood else None
+
+    @property
+    def likelihood_ratio(self) -> LikelihoodRatio | None:
+        """The test of all the terms together, against the intercept alone."""
+        return self.likelihood.against_intercept if self.likelihood else None
 
     def _blocks(self) -> Iterator[str | Table]:
-        columns: dict[str, Any] = {
-            "coefficient": self.coefficients,
-            "odds ratio": self.odds_ratios,
-        }
-        if (intervals := self.intervals) is not None:
-            columns["std. error"] = self.standard_errors
-            columns[f"{100 * self.level:g}% low"] = intervals[..., 0]
-            columns[f"{100 * self.level:g}% high"] = intervals[..., 1]
-            columns["p-value"] = self.p_values
-        numbers = np.stack(list(columns.values()), axis=-1)
-        numbers = numbers.reshape(len(self.terms), len(self.classes), -1)
         yield self.title
+        if self.likelihood:
+            aic = "" if self.aic is None else f", AIC {self.aic:.6g}"
+            fit = f"Log-likelihood {self.log_likelihood:.6g}{aic}"
+            yield f"{self.n_rows:,.12g} rows. {fit}."
+        role = "the positive class" if self.coefficients.ndim == 1 else "class"
         reference = f"the reference class {self.reference}"
-        for k, label in enumerate(self.classes):
-            role = "the positive class" if self.coefficients.ndim == 1 else "class"
+        for label, table in zip(self.classes, self._tables(), strict=True):
             yield f"Log odds of {role} {label} against {reference}:"
-            rows = zip(self.terms, numbers[:, k], strict=True)
-            yield [
-                ["", *columns],
-                *([term, *(f"{x:.4g}" for x in row)] for term, row in rows),
-            ]
-        yield self.note
+            yield table
+        if self.standard_errors is None or np.isnan(self.standard_errors).any():
+            yield self.note
+        if test := self.likelihood_ratio:
+            yield (
+                "Likelihood-ratio test against the intercept alone: "
+                f"statistic {test.statistic:.4g}, df {test.df}, "
+                f"p-value {p_value_text(test.p_value)}."
+            )
+        if self.standard_errors is not None:
+            yield "Wald p-values and intervals are rough, and can miss a strong effect."
+            yield "Where they disagree, trust the likelihood ratio (likelihood_ratio_test)."
+
+    def _tables(self) -> Iterator[Table]:
+        """One for each of `classes`."""
+        headings = ["coefficient", "odds ratio"]
+        figures: list[Any] = [self.coefficients, self.odds_ratios]
+        if (ends := self.odds_ratio_intervals) is not None:
+            headings[1:1] = ["std. error", "z", "Wald p"]
+            figures[1:1] = [self.standard_errors, self.z_values, self.p_values]
+            headings.append(f"odds ratio's {100 * self.level:g}% interval")
+            figures += [ends[..., 0], ends[..., 1]]
+        numbers = np.stack(figures, axis=-1).reshape(len(self.terms), len(self.classes), -1)
+        for rows in numbers.swapaxes(0, 1):
+            named = zip(self.terms, rows, strict=True)
+            yield [["", *headings], *([term, *_cells(*row)] for term, row in named)]
+
+
+def against_reference(
+    theta: Array, covariances: Array | str, classes: list[int] | int, reference: int
+) -> tuple[Array, Array | None]:
+    """The coefficients and their standard errors. Only differences between the classes'
+    weights mean anything, and var(a - b) = var(a) + var(b) - 2 cov(a, b)."""
+    coefficients = (theta - theta[:, [reference]])[:, classes]
+    if isinstance(covariances, str):
+        return coefficients, None
+    variances = covariances.diagonal(axis1=1, axis2=2)
+    of_differences = variances + variances[:, [reference]] - 2 * covariances[:, reference]
+    return coefficients, np.sqrt(of_differences[:, classes])
+
+
+def note_on(covariances: Array | str, redundant: list[str]) -> str:
+    note = "Intervals and p-values use a normal approximation."
+    if isinstance(covariances, str):
+        note = f"No standard errors, intervals or p-values: {covariances}"
+    if redundant:
+        note = (
+            f"Held at 0, being collinear with earlier terms: {', '.join(redundant)}. "
+            f"The other figures are those of the model without them. {note}"
+        )
+    return note
+
+
+def _cells(coefficient: float, *others: float) -> list[str]:
+    if len(others) == 1:
+        return [f"{coefficient:.4g}", f"{others[0]:.4g}"]
+    error, z, p, odds, low, high = others
+    if math.isnan(error):
+        return [f"{coefficient:.4g}", *"-----"]
+    wald = f"{error:.4g}", f"{z:.3g}", p_value_text(p)
+    return [f"{coefficient:.4g}", *wald, f"{odds:.4g}", f"{low:.4g} to {high:.4g}"]
+
+
+def _odds(log_odds: Array) -> Array:
+    with np.errstate(over="ignore", under="ignore"):
+        return np.exp(log_odds)

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 Self = TypeVar("Self", bound="Estimator")
+Request = bool | str | None
 
 
 class NotFittedError(ValueError, AttributeError):
@@ -14,6 +15,13 @@ class NotFittedError(ValueError, AttributeError):
 class Estimator:
     _estimator_type = "classifier"
     _multiclass = True
+    # What each method can take through scikit-learn's routing, and whether it asks for it.
+    # None makes it an error to pass one without having said, as for scikit-learn's models.
+    _requests: dict[str, dict[str, Request]] = {
+        "fit": dict.fromkeys(["sample_weight", "trials", "validation", "feature_names"]),
+        "score": {"sample_weight": None},
+        "predict": {"threshold": None},
+    }
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self._defaults()}
@@ -24,6 +32,31 @@ class Estimator:
             raise ValueError(f"There is no setting {unknown[0]!r}: use one of {known}.")
         vars(self).update(params)
         return self
+
+    def set_fit_request(self: Self, **requests: Request) -> Self:
+        """Under metadata routing, `sample_weight=True` asks for that argument, False
+        declines it, and a string asks for it by another name."""
+        return self._request("fit", requests)
+
+    def set_score_request(self: Self, **requests: Request) -> Self:
+        return self._request("score", requests)
+
+    def set_predict_request(self: Self, **requests: Request) -> Self:
+        return self._request("predict", requests)
+
+    def get_metadata_routing(self) -> Any:
+        from sklearn.utils.metadata_routing import MetadataRequest  # it is the caller
+
+        routing = MetadataRequest(owner=type(self).__name__)
+        for method, requests in self._requests.items():
+            for name, request in requests.items():
+                getattr(routing, method).add_request(param=name, alias=request)
+        return routing
+
+    def __sklearn_clone__(self: Self) -> Self:
+        copy = with_settings(self)
+        copy._requests = self._requests
+        return copy
 
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import ClassifierTags, Tags, TargetTags  # it is the caller
@@ -41,6 +74,13 @@ class Estimator:
             if repr(getattr(self, name)) != repr(default)
         )
         return f"{type(self).__name__}({', '.join(changed)})"
+
+    def _request(self: Self, method: str, requests: dict[str, Request]) -> Self:
+        known = self._requests[method]
+        if unknown := [name for name in requests if name not in known]:
+            raise TypeError(f"{method} takes no {unknown[0]!r}: use one of {list(known)}.")
+        self._requests = self._requests | {method: known | requests}  # clones share the old
+        return self
 
     @classmethod
     @cache

@@ -1,6 +1,7 @@
 """The front door. Whatever users pass leaves here as clean arrays, or as a clear error.
 
-Rows and columns in messages count from 0, as indexing does.
+Rows and columns in messages count from 0, as indexing does. A few messages hold a stock
+phrase, such as "Reshape your data", by which scikit-learn's checks recognize them.
 """
 
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from ..support.aliases import Array
 from .cautions import warn_of_index_order
 from .dataset import Dataset
+from .dataset import take_rows as take_rows
 
 LARGEST = 1e100  # curvature is made of squares, and those must stay within floats
 
@@ -76,14 +78,18 @@ def checked_matrix(X: Any, name: str = "X") -> Array:
         raise ValueError(f"The rows of {name} differ in length: even them up.") from None
     if cells.ndim == 1:
         cells = cells[:, None]
-    if cells.ndim != 2 or cells.size == 0:
+    if cells.ndim != 2 or not len(cells):
         fault = "has no rows" if cells.shape[:1] == (0,) else f"has shape {cells.shape}"
+        raise ValueError(f"{name} {fault}: pass a table of rows by columns.")
+    if not cells.size:
         raise ValueError(
-            f"{name} {fault}: pass a table of at least one row and one column."
+            f"{name} has 0 feature(s) (shape={cells.shape}) while a minimum of 1 is "
+            "required: pass at least one column."
         )
     if cells.dtype.kind in "cmMV":
         raise ValueError(
-            f"{name} holds {cells.dtype} values: convert them to real numbers."
+            f"{name} holds {cells.dtype} values. Complex data not supported, nor dates: "
+            "convert them to real numbers."
         )
     try:
         numbers = cells.astype(float, copy=False)
@@ -148,7 +154,7 @@ def matching_matrix(
     if rows.shape[1] != n_columns:
         raise ValueError(
             f"{name} has {rows.shape[1]} column(s), but the fit had {n_columns}. "
-            "Pass the same columns; a single row is written [[a, b, ...]]."
+            "Reshape your data to those columns; a single row is written [[a, b, ...]]."
         )
     return rows
 
@@ -218,14 +224,9 @@ def checked_weights(sample_weight: Any, n_rows: int) -> Array | None:
     weights = checked_matrix(sample_weight, "sample_weight")
     if weights.shape != (n_rows, 1) or weights.min() < 0 or weights.max() < 1 / LARGEST:
         raise ValueError(
-            f"sample_weight must be {n_rows} numbers, one a row: none < 0, not all 0."
+            f"sample_weight must be {n_rows} numbers, one a row: none < 0, not all zero."
         )
     return weights.ravel()
-
-
-def take_rows(table: Any, rows: NDArray) -> Any:
-    """A DataFrame stays a DataFrame, and so keeps its column names."""
-    return table.iloc[rows] if hasattr(table, "iloc") else np.asanyarray(table)[rows]
 
 
 def _unmasked(values: Any) -> Any:

@@ -19,8 +19,9 @@ from ..features import polynomial_names
 from ..objectives import logits
 from ..support.aliases import Array
 from . import inputs
-from .coefficients import Summary
+from .coefficients import Summary, against_reference, note_on
 from .estimator import Estimator, require_fit, with_settings
+from .likelihood import likelihood_of
 from .preparation import Prepared, checked_settings, expanded, prepared
 from .training import Fit, train
 
@@ -127,21 +128,21 @@ class Model(Estimator):
         r = 0 if reference is None else classes.index(reference)
         others = [k for k in range(len(classes)) if k != r]
         shown = others if self._multiclass else others[0]
-        C, errors = self._covariances, None
-        if isinstance(C, str):
-            note = f"No standard errors, intervals or p-values: {C}"
-        else:  # the variance of a difference
-            errors = np.sqrt(C[:, shown, shown].T + C[:, r, r] - 2 * C[:, shown, r].T).T
-            note = "Intervals (of coefficients) and p-values use a normal approximation."
+        terms = ["(intercept)", *polynomial_names(self._column_names(), int(self._degree))]
+        # A model pickled by release 0.1.0 has neither of these.
+        redundant, likelihood = (
+            vars(self).get("_redundant", []),
+            vars(self).get("_likelihood"),
+        )
         return Summary(
             f"{self!r}: {'' if self.result_.converged else 'not '}converged.",
-            ["(intercept)", *polynomial_names(self._column_names(), self._degree)],
+            terms,
             [classes[k] for k in others],
             classes[r],
-            (theta - theta[:, [r]])[:, shown],
-            errors,
+            *against_reference(theta, self._covariances, shown, r),
             level,
-            note,
+            note_on(self._covariances, [terms[j] for j in redundant]),
+            likelihood,
         )
 
     def __str__(self) -> str:
@@ -155,12 +156,20 @@ class Model(Estimator):
             raise AttributeError("The columns had no names: pass feature_names to fit.")
         return np.array(self._names, dtype=object)
 
+    @property
+    def n_iter_(self) -> int:
+        require_fit(self)
+        return self.result_.n_iterations
+
     def _keep(self: Self, fit: Fit, data: Prepared) -> Self:
         self.classes_, self.result_ = data.classes, fit.result
         self.n_features_in_, self._names = data.columns
         theta = fit.result.theta.reshape(-1, data.problem.n_logits)
         self.intercept_, self.coef_ = theta[0].copy(), theta[1:].T.copy()
         self._degree, self._covariances = int(self.degree), fit.covariances
+        self._redundant = fit.redundant
+        watched = data.validation is not None
+        self._likelihood = likelihood_of(fit, data.problem, len(data.classes), watched)
         return self
 
     def _column_names(self) -> list[str]:
