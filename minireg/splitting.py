@@ -9,28 +9,54 @@ so that a rare class is not left out of one by chance.
 [[0, 0, 0, 1, 1, 1], [0, 1], [0, 1]]
 """
 
+from dataclasses import replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .models.inputs import checked_labels, take_rows
+from .models.cautions import warn
+from .models.dataset import Dataset, take_rows
+from .models.inputs import checked_labels, checked_weights, unpacked
 
-Part = tuple[Any, Any]
+SHARE = 0.2  # `is SHARE` tells a share that was left out from a 0.2 that was passed
 
 
 def train_validation_test_split(
     X: Any,
-    y: Any,
-    validation: float = 0.2,
-    test: float = 0.2,
+    y: Any = None,
+    validation: float = SHARE,
+    test: float = SHARE,
     *,
     stratify: bool = False,
     seed: int = 0,
-) -> tuple[Part, Part, Part]:
-    """Three (X, y) pairs. `validation` and `test` are shares of the rows, and may be 0."""
-    m = len(X)
-    labels = checked_labels(y, m)
+) -> tuple[Any, Any, Any]:
+    """Three Datasets from a Dataset, or three (X, y) pairs from X and y.
+
+    `validation` and `test` are shares of the rows, and may be 0.
+    """
+    if isinstance(X, Dataset) and isinstance(y, Real):
+        # In split(dataset, 0.3, 0.1), each share has arrived one place early.
+        if validation is not SHARE and test is not SHARE:
+            raise ValueError("There are three shares: pass only validation and test.")
+        y, validation, test = None, float(y), validation if test is SHARE else test
+    table, y, weights, _ = unpacked(X, y)
+    m = len(table)
+    needs_labels = stratify or not isinstance(X, Dataset)
+    labels = checked_labels(y, m) if needs_labels or y is not None else None
+    parts = _three_parts(m, validation, test, labels if stratify else None, seed)
+    if isinstance(X, Dataset):
+        _warn_of_counts(checked_weights(weights, m))
+        train, validate, judge = (replace(X, y=y).rows(rows) for rows in parts)
+        return train, validate, judge
+    first, second, third = ((take_rows(X, rows), take_rows(y, rows)) for rows in parts)
+    return first, second, third
+
+
+def _three_parts(
+    m: int, validation: float, test: float, strata: NDArray | None, seed: int
+) -> tuple[NDArray, NDArray, NDArray]:
     if not (validation >= 0 and test >= 0 and validation + test < 1):
         raise ValueError(
             f"validation is {validation} and test is {test}: "
@@ -41,10 +67,17 @@ def train_validation_test_split(
     if n_train < 1 or (validation and not n_validation) or (test and not n_test):
         raise ValueError(f"{m} rows leave a part empty: change the shares, or add rows.")
     order = np.random.RandomState(seed).permutation(m)
-    rest, held_for_test = _take(order, n_test, labels, stratify)
-    parts = *_take(rest, n_validation, labels, stratify), held_for_test
-    train, validate, judge = ((take_rows(X, rows), take_rows(y, rows)) for rows in parts)
-    return train, validate, judge
+    rest, held_for_test = _take(order, n_test, strata)
+    return *_take(rest, n_validation, strata), held_for_test
+
+
+def _warn_of_counts(weights: NDArray | None) -> None:
+    if weights is not None and weights.max() > 1 and not (weights % 1).any():
+        warn(
+            "The weights look like counts, and each row goes whole into one part, so the "
+            "parts are not random samples of the cases counted. Judge a model of such a "
+            "table with cross_validate(counts=True), or split a table of one row a case."
+        )
 
 
 def stratified_folds(labels: NDArray, n_folds: int, seed: int) -> NDArray[np.intp]:
@@ -54,13 +87,11 @@ def stratified_folds(labels: NDArray, n_folds: int, seed: int) -> NDArray[np.int
     return np.argsort(order) % n_folds
 
 
-def _take(
-    rows: NDArray, n: int, labels: NDArray, stratify: bool
-) -> tuple[NDArray, NDArray]:
+def _take(rows: NDArray, n: int, strata: NDArray | None) -> tuple[NDArray, NDArray]:
     """(the rows left, n rows taken from the end)."""
-    if not stratify:
+    if strata is None:
         return rows[: len(rows) - n], rows[len(rows) - n :]
-    _, numbers, counts = np.unique(labels[rows], return_inverse=True, return_counts=True)
+    _, numbers, counts = np.unique(strata[rows], return_inverse=True, return_counts=True)
     rank = (
         np.argsort(np.argsort(numbers, kind="stable")) - (counts.cumsum() - counts)[numbers]
     )
