@@ -18,7 +18,7 @@ from .models import (
 )
 from .objectives import linear_objective, logistic_objective, softmax_objective
 from .optimize import Result, minimize
-from .selection import cross_validate
+from .selection import cross_validate, learning_curve
 from .splitting import train_validation_test_split
 from .summary import likelihood_ratio_test
 
@@ -32,6 +32,7 @@ __all__ = [
     "cross_validate",
     "datasets",
     "evaluate",
+    "learning_curve",
     "likelihood_ratio_test",
     "linear_objective",
     "log_sigmoid",

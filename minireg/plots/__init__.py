@@ -3,16 +3,19 @@
 from .boundaries import plot_boundaries, plot_boundary, plot_data
 from .curves import plot_coefficient_paths, plot_learning_curves, plot_validation_curve
 from .optimizers import plot_convergence, plot_paths
+from .probabilities import plot_calibration, plot_roc
 from .style import show_or_save
 
 __all__ = [
     "plot_boundaries",
     "plot_boundary",
+    "plot_calibration",
     "plot_coefficient_paths",
     "plot_convergence",
     "plot_data",
     "plot_learning_curves",
     "plot_paths",
+    "plot_roc",
     "plot_validation_curve",
     "show_or_save",
 ]

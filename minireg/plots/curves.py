@@ -1,56 +1,70 @@
-"""How the loss and the weights change with training time, and with the penalty."""
+"""How the loss and the weights change with training time, more rows, and the penalty."""
 
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from ..features import mean_and_scale
-from ..models import Model
-from ..models.estimator import with_settings
+from ..features import mean_and_scale, polynomial_features
+from ..models import Model, fits_along, inputs
+from ..models.estimator import require_fit
 from ..optimize import Result
-from ..selection import CrossValidation, checked_l2s
+from ..selection import CrossValidation, LearningCurve
+from ..selection.search import after_dataset, checked_l2s
 from ..support.aliases import Array
-from .style import AS_TYPED, axes, legend, line_style
+from .style import AS_TYPED, axes, colour, legend, line_style, marker, tidy
 
 
-def plot_learning_curves(fitted: Model | Result, *, ax: Axes | None = None) -> Axes:
-    """Training cost and validation loss at each iteration, and the step that was kept."""
-    if isinstance(fitted, Model):
-        fitted._require_fit()
-    result, ax = fitted.result_ if isinstance(fitted, Model) else fitted, axes(ax)
-    history, best = result.history, result.best_iteration
-    ax.plot(history.value, label="training cost", **line_style(0))
-    watched = history.value
-    if history.validation_loss is not None:
-        watched = history.validation_loss
-        ax.plot(watched, label="validation loss", **line_style(1))
-    ax.plot(best, watched[best], "k*", markersize=11, label=f"best: iteration {best}")
-    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
-    ax.set(xlabel="iteration", ylabel="log loss")
-    ax.legend(fontsize="small")
-    return ax
+@tidy()
+def plot_learning_curves(
+    fitted: Model | Result | LearningCurve, *, ax: Axes | None = None
+) -> Axes:
+    """Training and validation loss: of a model or a `Result`, at each iteration, with the
+    step that was kept; of `learning_curve`'s result, against the number of rows."""
+    if isinstance(fitted, LearningCurve):
+        return _against_rows(axes(ax), fitted)
+    if isinstance(fitted, Result):  # `minimize` may have been given any function at all
+        return _against_iterations(axes(ax), fitted, "value", "value")
+    if not hasattr(fitted, "summary"):
+        raise ValueError(
+            "Pass a minireg model, or the result of minimize or learning_curve."
+        )
+    require_fit(fitted)
+    return _against_iterations(axes(ax), fitted.result_, "training cost", "log loss")
 
 
+@tidy()
 def plot_validation_curve(search: CrossValidation, *, ax: Axes | None = None) -> Axes:
-    """The result of `cross_validate`: held-out log loss against l2, and the best l2."""
-    ax, l2s, loss, error = axes(ax), search.l2s, search.log_loss, search.standard_errors
-    (line,) = ax.plot(l2s, loss, marker="o", label="held-out log loss", **line_style(0))
-    band = ax.fill_between(l2s, loss - error, loss + error, label="± 1 standard error")
-    band.set(color=line.get_color(), alpha=0.2)
-    best = f"best: l2 = {search.best_l2:.3g}"
-    ax.plot(search.best_l2, loss.min(), "k*", markersize=13, label=best)
-    _l2_axis(ax, l2s).set_ylabel("log loss")
-    ax.legend(fontsize="small")
-    return ax
+    """The result of `cross_validate`: held-out log loss against l2, with a line for each
+    degree that was tried, and the best. With a single l2, the degree goes across."""
+    if not isinstance(search, CrossValidation):
+        raise ValueError("Pass the result of cross_validate(model, X, y).")
+    ax, searches, l2s = axes(ax), search.by_degree, search.l2s
+    best = f"best: degree {search.best_degree}, " if search.rivals else "best: "
+    star: dict[str, Any] = {"markersize": 13, "label": f"{best}l2 = {search.best_l2:.3g}"}
+    if search.rivals and len(l2s) == 1:
+        losses, errors = np.hstack(
+            [[s.log_loss, s.standard_errors] for s in searches.values()]
+        )
+        _with_band(ax, 0, np.array(search.degrees), losses, errors, "held-out log loss")
+        ax.plot(np.array(search.best_degree), search.log_loss, "k*", **star)
+        ax.set(xlabel="degree", xticks=search.degrees)
+    else:
+        for k, (degree, each) in enumerate(searches.items()):
+            label = f"degree {degree}" if search.rivals else "held-out log loss"
+            _with_band(ax, k, l2s, each.log_loss, each.standard_errors, label)
+        ax.plot(search.best_l2, search.log_loss.min(), "k*", **star)
+        _l2_axis(ax, l2s)
+    return _loss_axis(ax, np.array([each.log_loss for each in searches.values()]))
 
 
+@tidy()
 def plot_coefficient_paths(
     model: Model,
     X: Any,
-    y: Any,
+    y: Any = None,
     l2s: ArrayLike | None = None,
     *,
     label: Any = None,
@@ -62,9 +76,10 @@ def plot_coefficient_paths(
     `label` picks the class; the default is the last. If the model standardizes, so does
     the picture, which makes the paths comparable.
     """
+    y, l2s = after_dataset(X, y, l2s)
+    X, y, weights, feature_names = inputs.unpacked(X, y, None, feature_names)
     l2s, paths = checked_l2s(l2s), []
-    for l2 in l2s:
-        fitted = with_settings(model, l2=l2).fit(X, y, feature_names=feature_names)
+    for fitted in fits_along(model, l2s, X, y, weights, feature_names):
         table = fitted.summary()
         label = table.classes[-1] if label is None else label
         if label not in table.classes:
@@ -73,14 +88,55 @@ def plot_coefficient_paths(
         paths.append(by_class[1:, table.classes.index(label)])
     unit, scale = "unit", np.ones(1)
     if model.standardize:
-        unit, scale = "standard deviation", mean_and_scale(fitted._terms(X))[1]
+        terms = polynomial_features(inputs.checked_matrix(X), int(model.degree))
+        unit, scale = "standard deviation", mean_and_scale(terms, weights)[1]
     ax = axes(ax)
     ax.axhline(0, color="0.8", linewidth=1)
-    columns = (np.array(paths) * scale).T
+    columns = (np.array(paths[::-1]) * scale).T  # the fits came strongest first
     lines = [ax.plot(l2s, path, **line_style(k))[0] for k, path in enumerate(columns)]
     legend(ax, lines, table.terms[1:])
     ax.set_title(f"Log odds of {label} against {table.reference}", **AS_TYPED)
     _l2_axis(ax, l2s).set_ylabel(f"coefficient, per {unit}")
+    return ax
+
+
+def _against_iterations(ax: Axes, result: Result, name: str, unit: str) -> Axes:
+    history, best = result.history, result.best_iteration
+    ax.plot(history.value, label=name, **line_style(0))
+    watched = history.value
+    if history.validation_loss is not None:
+        watched = history.validation_loss
+        ax.plot(watched, label="validation loss", **line_style(1))
+    ax.plot(best, watched[best], "k*", markersize=11, label=f"best: iteration {best}")
+    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
+    ax.set(xlabel="iteration", ylabel=unit)
+    ax.legend(fontsize="small")
+    return ax
+
+
+def _against_rows(ax: Axes, curve: LearningCurve) -> Axes:
+    sizes, losses = curve.sizes, curve.validation_loss
+    ax.plot(sizes, curve.training_loss, marker="o", label="training loss", **line_style(0))
+    _with_band(ax, 1, sizes, losses, curve.standard_errors, "validation loss")
+    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
+    ax.set_xlabel("training rows")
+    return _loss_axis(ax, losses)
+
+
+def _with_band(ax: Axes, k: int, x: NDArray, loss: Array, error: Array, label: str) -> None:
+    ax.plot(x, loss, marker=marker(k), label=label, **line_style(k))
+    band = ax.fill_between(x, loss - error, loss + error, color=colour(k), alpha=0.2)
+    if len(ax.collections) == 1:
+        band.set_label("± 1 standard error")
+
+
+def _loss_axis(ax: Axes, held_out: Array) -> Axes:
+    """An overfitted model's loss can be vast, and would press the rest into a line."""
+    if held_out.max() > 30 * held_out.min() > 0:
+        ax.set_yscale("symlog", linthresh=held_out.min())
+        ax.set_ylim(bottom=0)
+    ax.set_ylabel("log loss")
+    ax.legend(fontsize="small")
     return ax
 
 

@@ -1,0 +1,147 @@
+"""Which rows does each fold hold out?
+
+We deal *cards*, class by class, so that every fold gets its share of each class. A row is
+usually one card, whatever its weight. But in a table of counts, a row stands for many
+people. Held out whole, it leaves the fit with nobody like them, and the strongest penalty
+wins. So with `counts=True` a row of weight w is w cards, which go their separate ways.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..models import Model, inputs
+from ..models.cautions import warn, warn_of_categories
+from ..models.targets import checked_classes
+from ..splitting import stratified_folds
+from ..support.aliases import Array
+
+Cards = NDArray[np.int64]  # how many of each row's
+
+MAX_LISTED = 100_000  # cards; more than this are dealt without making a list of them
+MAX_CARDS = 10**15  # floats count exactly up to about here
+
+
+@dataclass(frozen=True)
+class Deck:
+    X: Array
+    numbers: NDArray[np.intp]  # of the rows' classes
+    classes: NDArray
+    names: list[str] | None
+    cards: Cards
+    card_weights: Array
+
+    def per_class(self, cards: Cards) -> Cards:
+        return np.bincount(self.numbers, cards).astype(np.int64)
+
+    @property
+    def alone(self) -> NDArray[np.bool_]:
+        """The classes of one card. Were that held out, the fit would not know the class."""
+        return self.per_class(self.cards) == 1
+
+    def folds(self, n_folds: int, seed: int) -> Iterator[Cards]:
+        """The cards that each fold holds out."""
+        free = np.where(self.alone[self.numbers], 0, self.cards)
+        self._check(n_folds, int(free.sum()))
+        if free.sum() <= max(MAX_LISTED, len(free)):
+            row_of_card = np.repeat(np.arange(len(free)), free)
+            fold = stratified_folds(self.numbers[row_of_card], n_folds, seed)
+            for k in range(n_folds):
+                yield np.bincount(row_of_card[fold == k], minlength=len(free))
+        else:  # the same deal: in the pile sorted by class, a fold gets every n-th card
+            edges = np.r_[0, self.per_class(free).cumsum()]
+            random = np.random.RandomState(seed)
+            for k in range(n_folds):
+                held = self.sample(free, np.diff((edges + k) // n_folds), random)
+                free = free - held
+                yield held
+
+    def sample(self, cards: Cards, quotas: Cards, random: np.random.RandomState) -> Cards:
+        """`quotas[k]` of the cards of each class k, at random."""
+        taken = np.zeros_like(cards)
+        for k, quota in enumerate(quotas):
+            rows = self.numbers == k
+            taken[rows] = drawn(cards[rows], quota, random)
+        return taken
+
+    def rows(self, cards: Cards) -> tuple[Array, NDArray, Array]:
+        """(X, y, sample_weight)."""
+        kept = cards > 0
+        weights = cards[kept] * self.card_weights[kept]
+        return self.X[kept], self.classes[self.numbers[kept]], weights
+
+    def weight(self, cards: Cards) -> float:
+        return float(cards @ self.card_weights)
+
+    def log_loss(self, model: Model, cards: Cards) -> float:
+        kept = np.flatnonzero(cards)
+        log_p = model.predict_log_proba(self.X[kept])[range(len(kept)), self.numbers[kept]]
+        return float(-log_p @ (cards * self.card_weights)[kept] / self.weight(cards))
+
+    def _check(self, n_folds: int, n_free: int) -> None:
+        if not (isinstance(n_folds, int | np.integer) and n_folds >= 2):
+            raise ValueError(f"folds is {n_folds!r}: use an integer, 2 or more.")
+        if n_folds > n_free and self.alone.sum() > n_free:
+            raise ValueError(
+                f"The target y has {self.alone.sum()} values that occur only once, like a "
+                "continuous measurement or an ID. Group them into classes."
+            )
+        if n_folds > n_free:
+            raise ValueError(f"folds is {n_folds}: use an integer from 2 to {n_free}.")
+
+
+def drawn(cards: Cards, n: int, random: np.random.RandomState) -> Cards:
+    """n of the cards, at random, in time and memory that do not grow with their number.
+
+    Let each card come with chance n / total. That gives about n, and as it favours no
+    card, we can put back the surplus, or draw the shortfall, in the same way. The miss
+    falls to its square root each time, so a billion take about ten rounds.
+    """
+    taken = np.zeros_like(cards)
+    while miss := n - taken.sum():
+        pool = cards - taken if miss > 0 else taken
+        taken += np.sign(miss) * random.binomial(pool, abs(miss) / pool.sum())
+    return taken
+
+
+def standard_errors(fold_losses: Array) -> Array:
+    """Of the mean of each row, from the spread between the folds in its columns."""
+    return fold_losses.std(axis=1, ddof=1) / np.sqrt(fold_losses.shape[1])
+
+
+def checked_deck(X: Any, y: Any, sample_weight: Any, counts: bool | None) -> Deck:
+    X, y, sample_weight, names = inputs.unpacked(X, y, sample_weight)
+    rows = inputs.checked_matrix(X)
+    warn_of_categories(X)
+    names = inputs.checked_names(X, names, rows.shape[1])
+    labels = inputs.checked_labels(y, len(rows))
+    weights = inputs.checked_weights(sample_weight, len(rows))
+    weights = np.ones(len(rows)) if weights is None else weights
+    cards = _cards(weights, counts)
+    if not (kept := cards > 0).all():
+        rows, labels, weights, cards = rows[kept], labels[kept], weights[kept], cards[kept]
+    classes = checked_classes(labels, weights, multiclass=True)
+    numbers = classes.searchsorted(labels)
+    return Deck(rows, numbers, classes, names, cards, weights / cards)
+
+
+def _cards(weights: Array, counts: bool | None) -> Cards:
+    if not (counts is None or isinstance(counts, bool | np.bool_)):
+        raise ValueError("counts is True or False: the counts go in sample_weight.")
+    whole = weights.round()
+    are_whole = np.allclose(weights, whole, atol=0, rtol=1e-12)  # as 0.07 * 100 is
+    if counts and not (are_whole and whole.sum() <= MAX_CARDS):
+        raise ValueError(
+            f"counts=True needs weights that are whole numbers, up to {MAX_CARDS:.0e} in "
+            "all. Round them, or pass counts=False to hold each row out whole."
+        )
+    if counts is None and are_whole and whole.max() > 1:
+        warn(
+            "The weights are whole numbers, and each row is held out whole. If they count "
+            "repeated rows, pass counts=True to deal them among the folds; if they do "
+            "not, pass counts=False."
+        )
+    return (whole if counts else weights > 0).astype(np.int64)

@@ -1,0 +1,108 @@
+"""More data, or a bigger model? Fit on ever more rows, and watch two losses.
+
+A few rows are easy to fit and teach little, so the training loss starts low and the
+validation loss high. With more rows they close in on the best that this model can do. While
+a gap remains, the model overfits, and more rows or a stronger penalty will help. Once they
+have met, only a bigger model or better columns can.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..models import Model, inputs
+from ..models.estimator import with_settings
+from ..support.aliases import Array
+from ..tables import Report, Table
+from .folds import Cards, checked_deck, standard_errors
+from .search import after_dataset
+
+
+def learning_curve(
+    model: Model,
+    X: Any,
+    y: Any = None,
+    sizes: ArrayLike | None = None,
+    *,
+    folds: int = 5,
+    seed: int = 0,
+    sample_weight: Any = None,
+    counts: bool | None = None,
+    verbose: bool = False,
+) -> "LearningCurve":
+    """Refit `model`, which is left as it is, on so many rows of each fold's training part.
+
+    `sizes` are numbers of rows or, if none is above 1, shares of the most that a fold can
+    spare: by default 0.1, 0.2, ..., 1. Each sample lies within the next larger one, and has
+    every class, in proportion. The other arguments are those of `cross_validate`.
+    """
+    y, sizes = after_dataset(X, y, sizes)
+    model, deck = with_settings(model), checked_deck(X, y, sample_weight, counts)
+    most = min(int((deck.cards - held).sum()) for held in deck.folds(folds, seed))
+    sizes = _checked_sizes(sizes, len(deck.classes), most)
+    training, validation = np.empty((2, len(sizes), folds))
+    random, weights = np.random.RandomState(seed), []
+    for k, held in enumerate(deck.folds(folds, seed)):
+        cards = deck.cards - held
+        for i, size in reversed(list(enumerate(sizes.tolist()))):
+            if size < cards.sum():  # one of each class, and the rest in proportion
+                quotas = 1 + shares(deck.per_class(cards) - 1, size - len(deck.classes))
+                cards = deck.sample(cards, quotas, random)
+            rows, labels, w = deck.rows(cards)
+            model.fit(rows, labels, sample_weight=w, feature_names=deck.names)
+            training[i, k] = deck.log_loss(model, cards)
+            validation[i, k] = deck.log_loss(model, held)
+        weights.append(deck.weight(held))
+        if verbose:
+            print(f"Fold {k + 1} of {folds} is done.", flush=True)
+    mean = np.average(validation, axis=1, weights=weights)
+    return LearningCurve(sizes, training.mean(axis=1), mean, validation)
+
+
+def shares(sizes: Cards, n: int) -> Cards:
+    """Whole numbers in proportion to `sizes`. Rounding the running total keeps their sum n.
+
+    >>> shares(np.array([5, 3, 2]), 4).tolist()
+    [2, 1, 1]
+    """
+    running = [0, *sizes.cumsum().tolist()]  # Python's integers cannot overflow
+    return np.diff([each * n // running[-1] for each in running])
+
+
+def _checked_sizes(sizes: ArrayLike | None, least: int, most: int) -> NDArray[np.int64]:
+    given = np.arange(1, 11) / 10 if sizes is None else np.ravel(sizes)
+    wanted = inputs.checked_matrix(given, "sizes")
+    if given.dtype.kind == "f" and 0 < wanted.min() and wanted.max() <= 1:
+        wanted = np.maximum(least, (wanted * most).round())
+    for size in wanted[(wanted < least) | (wanted > most) | (wanted != wanted.round())][:1]:
+        raise ValueError(
+            f"sizes has {size:.15g}: use whole numbers from {least} (a row of each class) "
+            f"to {most} (all but a fold; more folds leave more), or shares such as 0.5."
+        )
+    return np.unique(wanted).astype(np.int64)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class LearningCurve(Report):
+    """Both losses are log losses without the penalty, averaged over the folds."""
+
+    sizes: NDArray[np.int64]  # in rising order
+    training_loss: Array  # on the rows that were fitted, for each size
+    validation_loss: Array  # on the held-out rows
+    fold_losses: Array  # held out: a row for each size, a column for each fold
+
+    @property
+    def standard_errors(self) -> Array:
+        """Of `validation_loss`, from the spread between the folds."""
+        return standard_errors(self.fold_losses)
+
+    def _blocks(self) -> Iterator[str | Table]:
+        yield f"Log loss by training rows, over {self.fold_losses.shape[1]} folds:"
+        table = [["rows", "training", "validation", "std. error"]]
+        columns = self.sizes, self.training_loss, self.validation_loss, self.standard_errors
+        for size, *losses in zip(*columns, strict=True):
+            table.append([f"{size:,}", *(f"{x:.4g}" for x in losses)])
+        yield table
