@@ -19,6 +19,7 @@ from minireg import (
     train_validation_test_split,
 )
 from minireg.datasets import load_iris, load_microchips
+from minireg.models import fits_along
 
 both_models = pytest.mark.parametrize("Model", [LogisticRegression, SoftmaxRegression])
 both_solvers = pytest.mark.parametrize("solver", ["cg", "gd"])
@@ -114,6 +115,34 @@ def test_an_integer_weight_equals_repeating_the_row(data, seed, standardize):
     )
     assert_array_equal(one.confusion, other.confusion)
     assert one.log_loss == approx(other.log_loss)
+
+
+@given(tables, st.integers(1, 2), st.booleans())
+def test_fits_along_falling_penalties_are_the_separate_fits(data, degree, standardize):
+    X, labels = data
+    model, w = model_for(labels, degree=degree, standardize=standardize), np.cos(labels) + 2
+    fits = list(fits_along(model, [0.5, 30, 2], X, labels, w))
+    assert [fit.l2 for fit in fits] == [30, 2, 0.5] and not hasattr(model, "coef_")
+    for fit in fits:
+        alone = type(model)(**fit.get_params()).fit(X, labels, sample_weight=w)
+        assert_allclose(fit.predict_proba(X), alone.predict_proba(X), atol=1e-6)
+
+
+def test_fits_along_may_end_unpenalized():
+    *_, last = fits_along(LogisticRegression(), [0, 1], x, y, feature_names=["hours"])
+    assert last.summary().z_values == approx([-1.54257165, 1.83953321])
+    assert last.summary().terms[1] == "hours" and last.n_iter_ == last.result_.n_iterations
+    with pytest.raises(ValueError, match="rescale"):
+        next(fits_along(LogisticRegression(), [0, 1, 2], 1e-200 * x, y))
+
+
+def test_a_threshold_is_passed_strictly():
+    model = LogisticRegression().fit(x, np.where(y, "yes", "no"))
+    at_8 = model.predict_proba(x)[8, 1]
+    for threshold, first in (0, 0), (0.5, 5), (at_8, 9), (1, 12):
+        assert model.predict(x, threshold).tolist() == ["no"] * first + ["yes"] * (
+            12 - first
+        )
 
 
 def test_log_probabilities_keep_their_digits():
@@ -251,7 +280,9 @@ def test_bad_data_is_named(Model, arguments, message):
 @pytest.mark.parametrize(
     "name, value",
     [("l2", -1), ("l2", "1"), ("degree", 0), ("solver", "lbfgs"), ("learning_rate", 0)]
-    + [("standardize", "no"), ("tol", -1), ("max_iter", None), ("C", 1)],
+    + [("standardize", "no"), ("tol", -1), ("max_iter", None), ("C", 1)]
+    + [("degree", 1.5), ("degree", 101), ("degree", "2"), ("degree", np.inf)]
+    + [("l2", np.inf), ("l2", np.nan), ("learning_rate", np.inf), ("learning_rate", -1)],
 )
 def test_bad_settings_are_named(name, value):
     with pytest.raises(ValueError, match=name):
@@ -265,3 +296,10 @@ def test_other_misuse_is_named():
         LogisticRegression().predict(x)
     with pytest.raises(ValueError, match="single row"):
         LogisticRegression().fit(np.c_[x, v], y).predict([1, 2])
+    with pytest.raises(ValueError, match="none of the labels"):
+        LogisticRegression().fit(x, y).score(x, y.astype(str))
+    with pytest.raises(ValueError, match="two classes"):
+        SoftmaxRegression().fit(x, np.arange(12) % 3).predict(x, 0.5)
+    for threshold in -0.1, 1.1:
+        with pytest.raises(ValueError, match="from 0 to 1"):
+            LogisticRegression().fit(x, y).predict(x, threshold)

@@ -47,7 +47,7 @@ def test_a_two_by_two_table_has_the_textbook_odds_ratio_and_error():
     assert model.summary("yes").odds_ratios == approx([2, 1 / 6])
     narrow = model.summary(level=0.5)
     assert narrow.odds_ratio_intervals[1, 1] == approx(6 * np.exp(0.67448975 * error))
-    assert "odds ratio's 50% interval" in str(narrow)
+    assert "odds ratio its 50% interval" in " ".join(str(narrow).split())
 
 
 @both_models
@@ -68,11 +68,11 @@ def test_the_printed_summary():
         "Log odds of the positive class 1 against the reference class 0:",
         "",
         "             coefficient  std. error      z  Wald p  odds ratio"
-        "  odds ratio's 95% interval",
+        "   its 95% interval",
         "(intercept)       -2.592       1.681  -1.54   0.123     0.07485"
-        "          0.002778 to 2.017",
+        "  0.002778 to 2.017",
         "x1                0.5845      0.3177   1.84  0.0658       1.794"
-        "            0.9625 to 3.344",
+        "    0.9625 to 3.344",
         "",
         "Likelihood-ratio test against the intercept alone: statistic 6.282, df 1, "
         "p-value 0.0122.",
@@ -334,3 +334,10 @@ def test_a_model_keeps_nothing_that_grows_with_its_rows():
     assert len(pickle.dumps(kept[0])) == len(pickle.dumps(kept[1]))
     rows = fit(x).summary().likelihood.rows
     assert len(rows.mixed_terms) <= len(x) / 2  # too few sums to give the rows back
+
+
+def test_the_manual_shows_what_is_printed():
+    page = (Path(__file__).parents[1] / "docs" / "models.md").read_text(encoding="utf-8")
+    counts = [0, 1, 2, 3, 4], [2, 4, 9, 14, 18]
+    line, curve = (LogisticRegression(degree=d).fit(*counts, trials=20) for d in (1, 2))
+    assert str(line.summary()) in page and str(likelihood_ratio_test(line, curve)) in page

@@ -116,7 +116,7 @@ class Summary(Report):
         if (ends := self.odds_ratio_intervals) is not None:
             headings[1:1] = ["std. error", "z", "Wald p"]
             figures[1:1] = [self.standard_errors, self.z_values, self.p_values]
-            headings.append(f"odds ratio's {100 * self.level:g}% interval")
+            headings.append(f"its {100 * self.level:g}% interval")
             figures += [ends[..., 0], ends[..., 1]]
         numbers = np.stack(figures, axis=-1).reshape(len(self.terms), len(self.classes), -1)
         for rows in numbers.swapaxes(0, 1):

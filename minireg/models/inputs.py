@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from ..support.aliases import Array
 from .cautions import warn_of_index_order
 from .dataset import Dataset
-from .dataset import take_rows as take_rows
 
 LARGEST = 1e100  # curvature is made of squares, and those must stay within floats
 

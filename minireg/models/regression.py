@@ -128,12 +128,11 @@ class Model(Estimator):
         r = 0 if reference is None else classes.index(reference)
         others = [k for k in range(len(classes)) if k != r]
         shown = others if self._multiclass else others[0]
-        terms = ["(intercept)", *polynomial_names(self._column_names(), int(self._degree))]
+        names = self._names or inputs.default_names(self.n_features_in_)
+        terms = ["(intercept)", *polynomial_names(names, int(self._degree))]
         # A model pickled by release 0.1.0 has neither of these.
-        redundant, likelihood = (
-            vars(self).get("_redundant", []),
-            vars(self).get("_likelihood"),
-        )
+        redundant = getattr(self, "_redundant", [])
+        likelihood = getattr(self, "_likelihood", None)
         return Summary(
             f"{self!r}: {'' if self.result_.converged else 'not '}converged.",
             terms,
@@ -172,27 +171,16 @@ class Model(Estimator):
         self._likelihood = likelihood_of(fit, data.problem, len(data.classes), watched)
         return self
 
-    def _column_names(self) -> list[str]:
-        return self._names or inputs.default_names(self.n_features_in_)
-
-    def _require_fit(self) -> None:
-        require_fit(self)
-
     def _theta(self) -> Array:
         """(n + 1, K). Logistic regression is softmax with class 0's weights at zero."""
-        self._require_fit()
+        require_fit(self)
         theta = np.vstack([self.intercept_, self.coef_.T])
         return theta if self._multiclass else np.hstack([np.zeros_like(theta), theta])
 
-    def _rows(self, X: Any) -> Array:
-        self._require_fit()
-        return inputs.matching_matrix(X, self._names, self.n_features_in_)
-
-    def _terms(self, X: Any) -> Array:
-        return expanded(self._rows(X), self._degree, len(self.coef_))
-
     def _logits(self, X: Any) -> Array:
-        return logits(self._terms(X), self._theta())
+        theta = self._theta()
+        rows = inputs.matching_matrix(X, self._names, self.n_features_in_)
+        return logits(expanded(rows, self._degree, len(self.coef_)), theta)
 
 
 class LogisticRegression(Model):

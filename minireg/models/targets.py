@@ -22,13 +22,13 @@ def checked_classes(labels: NDArray, weights: Array | None, multiclass: bool) ->
     # A count stands for that many rows, but a weight below 1 is still a row.
     m = len(labels) if weights is None else np.maximum(weights, 1).sum()
     numeric = isinstance(classes[0], Real)
-    fractional = numeric and bool((classes != np.floor(classes.astype(float))).any())
-    proportions = fractional and 0 <= classes[0] and classes[-1] <= 1
+    fractional = numeric and bool(np.modf(classes.astype(float))[0].any())
+    proportions = fractional and bool(0 <= classes[0] and classes[-1] <= 1)
     hint = f" {USE_TRIALS}" if numeric else ""
     if K == 1:
         raise ValueError(
             f"y has only one class, {classes}: a fit needs at least two."
-            + hint * bool(proportions)
+            + hint * proportions
         )
     measurement = (
         f"y has {K:,} distinct values in {len(labels):,} rows, like a continuous "
@@ -44,7 +44,8 @@ def checked_classes(labels: NDArray, weights: Array | None, multiclass: bool) ->
         remedy = "" if proportions else ": use SoftmaxRegression"
         raise ValueError(
             "Only binary classification is supported. "
-            f"y has {K} classes, {classes}, not two{remedy}.{hint}"
+            f"y has {K} classes, {np.array2string(classes, threshold=10)}, "
+            f"not two{remedy}.{hint}"
         )
     if proportions:
         warn(f"y looks like proportions, yet each of {classes} is taken as a class.{hint}")

@@ -9,8 +9,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from minireg import LogisticRegression, SeparationWarning, SoftmaxRegression, plots
+from minireg import (
+    LogisticRegression,
+    SeparationWarning,
+    SoftmaxRegression,
+    likelihood_ratio_test,
+    plots,
+)
 from minireg import train_validation_test_split as split
+from minireg.models.likelihood import chi_square_tail
 from minireg.testing import check_sigmoid, check_softmax
 
 for package in "pandas", "scipy", "sklearn", "statsmodels":
@@ -19,9 +26,10 @@ for package in "pandas", "scipy", "sklearn", "statsmodels":
 import matplotlib.pyplot as plt  # noqa: E402
 import pandas as pd  # noqa: E402
 import statsmodels.api as sm  # noqa: E402
-from scipy import special  # noqa: E402
-from sklearn import base, inspection, model_selection, pipeline  # noqa: E402
+from scipy import special, stats  # noqa: E402
+from sklearn import base, config_context, exceptions, inspection, model_selection, pipeline  # noqa: E402
 from sklearn.preprocessing import StandardScaler  # noqa: E402
+from sklearn.utils.estimator_checks import check_estimator  # noqa: E402
 
 from benchmarks.reference import separated, sklearn_model  # noqa: E402
 
@@ -45,6 +53,14 @@ def test_l2_is_scikit_learns_penalty(K):
     )
 
 
+def test_c_is_two_over_l2_for_softmax_on_two_classes():
+    X, y = table(0)
+    peer = sklearn_model(4 / 2, solver="newton-cg", tol=1e-10).fit(X, y)
+    assert_allclose(
+        SoftmaxRegression(4).fit(X, y).predict_proba(X), peer.predict_proba(X), 1e-6
+    )
+
+
 @given(seeds, st.integers(2, 4))
 def test_inference_agrees_with_statsmodels(seed, K):
     X, y = table(seed, m=100, K=K)
@@ -55,6 +71,44 @@ def test_inference_agrees_with_statsmodels(seed, K):
     assert_allclose(summary.p_values, peer.pvalues, 1e-5)
     intervals = peer.conf_int() if K == 2 else peer.conf_int().swapaxes(0, 1)
     assert_allclose(summary.intervals, intervals, 1e-5, 1e-5)
+    assert_allclose(summary.odds_ratio_intervals[1:3], np.exp(intervals[1:3]), 1e-5)
+    assert_allclose(summary.z_values, peer.tvalues, 1e-5, 1e-6)
+    assert summary.n_rows == peer.nobs
+    assert_allclose([summary.log_likelihood, summary.aic], [peer.llf, peer.aic])
+    test = summary.likelihood_ratio
+    assert test.df == peer.df_model
+    assert_allclose([test.statistic, test.p_value], [peer.llr, peer.llr_pvalue], 1e-4)
+
+
+@pytest.mark.parametrize("K", [2, 3, 4])
+def test_likelihood_ratios_agree_with_statsmodels(K):
+    X, y = table(0, m=100, K=K)
+    small, big = (sm.MNLogit(y, sm.add_constant(X[:, :n])).fit(disp=0) for n in (1, 3))
+    statistic, df = 2 * (big.llf - small.llf), big.df_model - small.df_model
+    test = likelihood_ratio_test(model_for(y).fit(X[:, :1], y), model_for(y).fit(X, y))
+    assert_allclose(
+        [test.statistic, test.df, test.p_value],
+        [statistic, df, stats.chi2.sf(statistic, df)],
+    )
+
+
+@pytest.mark.parametrize("df", [1, 2, 3, 10, 101, 1000, 20_001])
+@pytest.mark.parametrize("tail", [1 - 1e-9, 0.5, 0.05, 1e-12, 1e-100, 1e-300])
+def test_the_chi_square_tail_agrees_with_scipy(df, tail):
+    statistic = stats.chi2.isf(tail, df)
+    assert_allclose(chi_square_tail(statistic, df), stats.chi2.sf(statistic, df), 1e-10)
+
+
+def test_counts_agree_with_a_binomial_model():
+    doses, deaths, n = np.arange(5), np.array([2, 4, 9, 14, 18]), [20, 11, 30, 25, 18]
+    outcomes = np.c_[deaths, n - deaths]
+    peer = sm.GLM(outcomes, sm.add_constant(doses), sm.families.Binomial()).fit(tol=1e-12)
+    summary = LogisticRegression().fit(doses, deaths, trials=n).summary()
+    assert_allclose(summary.coefficients, peer.params, 1e-6)
+    assert_allclose(summary.standard_errors, peer.bse, 1e-6)
+    assert_allclose(summary.likelihood_ratio.statistic, peer.null_deviance - peer.deviance)
+    orders = np.log(special.comb(n, deaths)).sum()  # in which the successes could come
+    assert_allclose(summary.log_likelihood + orders, peer.llf)
 
 
 @given(seeds, st.integers(6, 30), st.integers(1, 4), st.integers(2, 4))
@@ -103,3 +157,109 @@ def test_a_dataframes_names_travel_and_its_order_is_checked():
         model.predict(frame[["_id", "$x$"]])
     with pytest.raises(ValueError, match="row 3, column '_id'"):
         SoftmaxRegression().fit(frame.astype("Float64").mask(frame == X[3, 1]), y)
+
+
+def hours_and_grades():
+    X, y = table(0, n=2)
+    return pd.DataFrame(X, columns=["hours", "sleep"]), pd.Series(y)
+
+
+@pytest.mark.parametrize(
+    "attempt, names",
+    [
+        (lambda model, X, y: model.fit(X.sort_values("hours"), y), "X and y"),
+        (lambda model, X, y: model.fit(X.hours[::-1], y.to_frame()), "X and y"),
+        (lambda model, X, y: model.fit(X, y).score(X, y[::-1]), "X and y"),
+        (lambda model, X, y: model.fit(X, y, (X[::-1], y)), "X and y"),
+        (lambda model, X, y: model.fit(X, y, None, 1 + y[::-1]), "X and sample_weight"),
+        (lambda model, X, y: model.fit(X.values, y, trials=1 + y[::-1]), "y and trials"),
+    ],
+)
+def test_the_same_index_in_another_order_warns(attempt, names):
+    with pytest.warns(UserWarning, match=f"{names} have the same index") as caught:
+        attempt(LogisticRegression(1), *hours_and_grades())
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+@pytest.mark.parametrize("index", [range(46), range(46, 0, -1), range(100, 146), [0] * 46])
+def test_equal_or_unrelated_indexes_go_by_position_quietly(index):
+    X, y = hours_and_grades()
+    model = LogisticRegression().fit(X, y.set_axis(index))
+    assert_allclose(model.coef_, LogisticRegression().fit(X.values, y.values).coef_)
+
+
+def test_a_category_of_numbers_warns_unless_one_slope_is_right():
+    X, y = hours_and_grades()
+    X["group"], X["sex"] = (pd.Categorical(1 + np.arange(46) % k) for k in (3, 2))
+    for rows in X, X.group:
+        with pytest.warns(UserWarning, match=r"\['group'\].*get_dummies"):
+            model = LogisticRegression().fit(rows, y)
+        assert len(model.predict(rows)) == 46
+    assert LogisticRegression().fit(X.drop(columns="group"), y).n_features_in_ == 3
+
+
+def test_metadata_routing_changes_no_score():
+    X, y = table(0, K=3)
+    steps = pipeline.make_pipeline(StandardScaler(), SoftmaxRegression(1))
+    plain = model_selection.cross_val_score(steps, X, y)
+    with config_context(enable_metadata_routing=True):
+        assert_allclose(model_selection.cross_val_score(steps, X, y), plain)
+
+
+@pytest.mark.parametrize("name, scored", [("sample_weight", True), ("counts", False)])
+def test_weights_are_routed_as_to_scikit_learns_own_model(name, scored):
+    X, y = table(0, K=3)
+    given = {"params": {name: 1 + np.arange(len(X)) % 5}, "error_score": "raise"}
+    with config_context(enable_metadata_routing=True):
+        ours, theirs = (
+            model_selection.cross_val_score(
+                model.set_fit_request(sample_weight=scored or name).set_score_request(
+                    sample_weight=scored
+                ),
+                X,
+                y,
+                **given,
+            )
+            for model in (SoftmaxRegression(1), sklearn_model(1, tol=1e-9))
+        )
+        assert_allclose(ours, theirs)
+        with pytest.raises(exceptions.UnsetMetadataPassedError, match="set_fit_request"):
+            model_selection.cross_val_score(
+                SoftmaxRegression(1), X, y, params={"sample_weight": given["params"][name]}
+            )
+
+
+def test_trials_and_a_threshold_are_routed_through_a_pipeline():
+    doses, deaths = np.arange(5)[:, None], [2, 4, 9, 14, 18]
+    model = LogisticRegression().set_fit_request(trials=True)
+    steps = pipeline.make_pipeline(
+        StandardScaler(), model.set_predict_request(threshold=True)
+    )
+    with config_context(enable_metadata_routing=True):
+        fitted = base.clone(steps).fit(doses, deaths, trials=20)
+        assert fitted.predict(doses, threshold=0.8).tolist() == [0, 0, 0, 0, 1]
+    with pytest.raises(TypeError, match="no 'weights'"):
+        model.set_fit_request(weights=True)
+
+
+KNOWN_FAILURES = {
+    "check_estimators_unfitted": "wants scikit-learn's own NotFittedError. Ours has the "
+    "same bases, and cannot inherit from it without importing scikit-learn",
+    "check_supervised_y_2d": "wants scikit-learn's own warning for a y that is a column, "
+    "which we take quietly",
+    "check_fit1d": "wants a flat X refused, which we read as one column",
+    "check_dtype_object": "wants a TypeError for a cell that is a dict. Any bad cell is a "
+    "ValueError here, which names its row and column",
+    "check_n_features_in_after_fitting": "wants its own sentence for the wrong number of "
+    "columns, which we refuse in other words",
+}
+
+
+@pytest.mark.filterwarnings("ignore:.*does not inherit from")
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
+@pytest.mark.parametrize("Model", [LogisticRegression, SoftmaxRegression])
+def test_scikit_learns_estimator_checks(Model):
+    """With a penalty: many of its tables are separated, and have no optimum to compare."""
+    results = check_estimator(Model(l2=1), on_fail=None)
+    failed = {each["check_name"] for each in results if each["status"] == "failed"}
+    assert failed == set(KNOWN_FAILURES) and len(results) > 50
