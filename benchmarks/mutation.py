@@ -1,105 +1,216 @@
-"""Do the tests catch bugs? Plant one at a time in the core, and count those noticed.
+"""Do the tests catch bugs? Plant one at a time, and count those noticed.
 
-    python benchmarks/mutation.py [part of a file's path ...]
+    python benchmarks/mutation.py                             every module that computes
+    python benchmarks/mutation.py metrics --tests tests/test_metrics.py
+    python benchmarks/mutation.py --survivors --seconds 30    try harder on those left
 
-The mutants are cosmic-ray's. Each is tested in a forked process, on a copy of the package,
-which is several times as fast as starting pytest afresh. Survivors are printed.
+`mutants.py` makes the bugs (none in type annotations, which are not code), and `trials.py`
+runs the tests. A mutant is killed only if a test that passes without it fails with it, or
+runs ten times as long and a second more. The score is raw: mutants that change nothing,
+and those on lines that no test runs, are survivors.
+
+A mutant meets only the tests that run its line, the likeliest killers first, until it has
+had `--seconds` of them. Lessons, and tests that start a process or take over five seconds,
+are left out. These short cuts can only lower the score. Needs `os.fork`, so not Windows.
 """
 
 import os
 
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-import re
-import resource
+import argparse
+import hashlib
+import pickle
 import shutil
 import sys
 import tempfile
+from collections import Counter, defaultdict
+from contextlib import suppress
 from multiprocessing import get_context
 from pathlib import Path
+from typing import NamedTuple
 
-import hypothesis.strategies  # noqa: F401  (imported once here, and not in each fork)
-import numpy.testing  # noqa: F401
-import pytest
-from cosmic_ray.ast import ast_nodes, get_ast
-from cosmic_ray.mutating import mutate_code
-from cosmic_ray.plugins import get_operator, operator_names
+from mutants import mutants
+from trials import Suite
 
 ROOT = Path(__file__).resolve().parents[1]
-CG, STOPPING = "optimize/test_conjugate_gradient.py", "optimize/test_stopping.py"
-CURVATURE, DESCENT = "conditioning/test_curvature.py", "conditioning/test_descent.py"
-TESTS = {
-    "activations.py": ["test_activations.py"],
-    "losses.py": ["test_objectives.py"],
-    "objectives.py": ["test_objectives.py", "test_gradcheck.py"],
-    "gradcheck.py": ["test_gradcheck.py"],
-    "optimize/line_search.py": ["optimize/test_line_search.py", CG],
-    "optimize/conjugate_gradient.py": [CG],
-    "optimize/shanno.py": [CG],
-    "optimize/gradient_descent.py": [STOPPING],
-    "optimize/stopping.py": [STOPPING, CG],
-    "optimize/logbook.py": [STOPPING],
-    "optimize/result.py": [STOPPING],
-    "conditioning/variables.py": [CURVATURE, DESCENT],
-    "conditioning/curvature.py": [CURVATURE, DESCENT],
-    "conditioning/descent.py": ["conditioning/test_rounds.py", DESCENT],
-    "conditioning/budget.py": [CURVATURE, DESCENT],
-}
-# Mutants that nearly always just crash would flatter the score: no << for +, no `is` for <.
-WANTED = re.compile(
-    r"core/(ReplaceBinaryOperator_(?!Bit)\w+_(Add|Sub|Mul|Div)$"
-    r"|ReplaceComparisonOperator_(?!Is)\w+_(?!Is)"
-    r"|ReplaceUnaryOperator_Delete|(?!Replace(Binary|Comparison|Unary)|Variable))"
-)
-TIME_LIMIT = 20  # processor seconds; a slower mutant counts as caught in an endless loop
+CACHE = ROOT / ".mutation_cache"
+NO_NUMBERS = "minireg/plots/", "minireg/testing/", "minireg/tables.py"
 
 
-def mutants(path):
-    nodes = list(ast_nodes(get_ast(path.read_text())))
-    for name in filter(WANTED.match, operator_names()):
-        operator = get_operator(name)()
-        places = [place for node in nodes for place in operator.mutation_positions(node)]
-        for occurrence, ((line, _), _) in enumerate(places):
-            yield path, line, name, occurrence
+class Verdict(NamedTuple):
+    before: str  # the line that was mutated
+    killer: str | None
+    looped: bool = False
+    note: str = ""
 
 
-def survives(mutant, tests):
-    """The changed line if every test passes with it, and otherwise None."""
-    path, line, name, occurrence = mutant
-    code = path.read_text()
-    if name:
-        code = mutate_code(code, get_operator(name)(), occurrence)
-    with tempfile.TemporaryDirectory() as folder:
-        for part in "minireg", "tests":
-            shutil.copytree(ROOT / part, Path(folder, part))
-        shutil.copy(ROOT / "setup.cfg", folder)
-        Path(folder, path.relative_to(ROOT)).write_text(code)
-        if (child := os.fork()) == 0:
-            os.chdir(folder)
-            sys.path.insert(0, folder)
-            for stream in 1, 2:
-                os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-            resource.setrlimit(resource.RLIMIT_AS, (2**32, 2**32))
-            resource.setrlimit(resource.RLIMIT_CPU, (TIME_LIMIT, TIME_LIMIT))
-            options = "-x --tb=no --assert=plain --hypothesis-profile=mutation".split()
-            os._exit(pytest.main([*options, *tests]))
-        passed = os.waitpid(child, 0)[1] == 0
-    return code.splitlines()[line - 1].strip() if passed else None
+def main(suite):
+    files = [
+        file
+        for file in sorted(map(str, Path("minireg").rglob("*.py")))
+        if not file.startswith(NO_NUMBERS) and any(word in file for word in options.words)
+    ]
+    suite.warm_up()
+    records = recorded(suite)
+    print(f"{len(records)} tests pass with no mutant.", flush=True)
+    table = {file: mutate(file, suite, records) for file in files}
+    table["in all"] = sum(table.values(), [])
+    print(f"\n{'file':44} mutants  killed  (by looping)  survived   score")
+    for file, verdicts in table.items():
+        if total := len(verdicts):
+            killed = sum(verdict.killer is not None for verdict in verdicts)
+            looped = sum(verdict.looped for verdict in verdicts)
+            counts = f"{total:7} {killed:7} {looped:13} {total - killed:9}"
+            print(f"{file:44} {counts} {killed / total:7.1%}")
+
+
+def recorded(suite):
+    """{test: Record}. A file of tests is run again only if it, or what it uses, changed."""
+    by_file = defaultdict(list)
+    for test in suite.items:
+        by_file[test.partition("::")[0]].append(test)
+    helpers = [p for p in Path("tests").rglob("*.py") if not p.name.startswith("test_")]
+    shared = sorted([*Path("minireg").rglob("*.py"), *helpers])
+
+    def record(file):
+        state = digest(file, *shared), by_file[file]
+        saved_state, answer = load("records", file)
+        if saved_state != state:
+            save("records", file, state, answer := suite.record(by_file[file]))
+        return answer
+
+    records, modules = {}, []
+    for passing, failing, loaded in in_parallel(record, list(by_file)):
+        records, modules = records | passing, modules + loaded
+        for test in failing:
+            print(f"Left out, as it fails with no mutant: {test}")
+    suite.warm_up(modules)
+    return records
+
+
+def mutate(file, suite, records):
+    """The verdict on each mutant of a file. Survivors are printed as they are found."""
+    source = Path(file).read_text("utf-8")
+    planted = mutants(file, source)
+    state = digest(file), len(planted)
+    saved_state, earlier = load("verdicts", file)
+    kills = defaultdict(Counter)  # by the text of a line, which outlasts its number
+    for verdict in earlier or []:
+        kills[verdict.before][verdict.killer] += 1
+    trusted = {}
+
+    def passes_alone(test, mutant):
+        """The control: the same trial of the same test, with no bug."""
+        key = test, mutant.in_function
+        if key not in trusted:
+            control = mutant._replace(source=source)
+            trusted[key] = not suite.first_failure(control, {test: records[test]})
+        return trusted[key]
+
+    def judge(number):
+        if options.survivors and saved_state == state and earlier[number].killer:
+            return earlier[number]
+        mutant = planted[number]
+        ranked = likeliest_first(mutant, records, kills)
+        tests = affordable(ranked, records)
+        while tests and (failure := suite.first_failure(mutant, tests)):
+            killer, looped = failure
+            if passes_alone(killer, mutant):
+                kills[mutant.before][killer] += 1
+                return Verdict(mutant.before, killer, looped)
+            del tests[killer]
+        note = f"passed {len(tests)} of {len(ranked)}" if ranked else "no test runs it"
+        return Verdict(mutant.before, None, note=note)
+
+    verdicts = []
+    for verdict, mutant in zip(
+        in_parallel(judge, range(len(planted))), planted, strict=True
+    ):
+        verdicts.append(verdict)
+        if verdict.killer is None:
+            print(f"{file}:{mutant.line}: {mutant.after}    [{verdict.note}]", flush=True)
+    save("verdicts", file, state, verdicts)
+    return verdicts
+
+
+def likeliest_first(mutant, records, kills):
+    """The tests that could notice a mutant, by a guess at their kills per second."""
+    in_file = Counter()
+    for killers in kills.values():
+        in_file.update(killers)
+    words = Path(mutant.file).with_suffix("").parts[1:]
+    promise = {}
+    for test, record in records.items():
+        lines = record.lines.get(mutant.file, set())
+        runs_it = not lines.isdisjoint(mutant.statement)
+        if runs_it or not mutant.in_function:  # any test might use a constant
+            namesake = sum(word in test.partition("::")[0] for word in words)
+            odds = 10 ** (runs_it + bool(lines) + namesake)
+            odds *= 1 + 10 * in_file[test] + 1000 * kills[mutant.before][test]
+            promise[test] = odds / (record.seconds + 0.01)
+    return sorted(promise, key=promise.get, reverse=True)
+
+
+def affordable(tests, records):
+    chosen, spent = {}, 0
+    for test in tests:
+        if spent < options.seconds:
+            chosen[test], spent = records[test], spent + records[test].seconds
+    return chosen
+
+
+def in_parallel(function, jobs):
+    """map(), in forks. They inherit the function, which could not be pickled."""
+    global _function
+    _function = function
+    with get_context("fork").Pool(options.processes) as pool:
+        yield from pool.imap(_call, jobs, chunksize=1 + len(jobs) // 50)
+
+
+def _call(job):
+    return _function(job)
+
+
+def digest(*paths):
+    return hashlib.sha256(b"".join(Path(path).read_bytes() for path in paths)).hexdigest()
+
+
+def load(kind, file):
+    """(the state that an answer was saved in, the answer)"""
+    with suppress(FileNotFoundError, EOFError):
+        return pickle.loads((CACHE / kind / f"{file}.pickle").read_bytes())
+    return None, None
+
+
+def save(kind, file, state, answer):
+    path = CACHE / kind / f"{file}.pickle"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(pickle.dumps((state, answer)))
+
+
+def parsed_options():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add = parser.add_argument
+    add("words", nargs="*", default=[""], help="mutate the files whose path holds one")
+    add("--tests", nargs="+", default=[], help="use only these files or folders of tests")
+    add("--survivors", action="store_true", help="in unchanged files, retry only these")
+    add("--seconds", type=float, default=3, help="of tests for each mutant (default: 3)")
+    add("-j", "--processes", type=int, help="default: one for each core")
+    return parser.parse_args()
 
 
 if __name__ == "__main__":
-    caught = total = 0
-    with get_context("fork").Pool() as pool:
-        for file, names in TESTS.items():
-            if not any(word in file for word in sys.argv[1:] or [""]):
-                continue
-            path, tests = ROOT / "minireg" / file, [f"tests/{name}" for name in names]
-            tests, planted = [f"minireg/{file}", *tests], list(mutants(path))
-            assert survives((path, 1, None, 0), tests), "the tests fail with no mutant"
-            lines = pool.starmap(survives, [(mutant, tests) for mutant in planted], 1)
-            for (_, number, *_), line in sorted(zip(planted, lines, strict=True)):
-                if line is not None:
-                    print(f"  {number}: {line}")
-            print(f"{file}: {lines.count(None)} of {len(lines)} caught", flush=True)
-            caught, total = caught + lines.count(None), total + len(lines)
-    print(f"In all: {caught} of {total}, {caught / total:.1%}")
+    options = parsed_options()
+    paths = [os.path.relpath(path, ROOT) for path in options.tests]
+    with tempfile.TemporaryDirectory() as folder:
+        # On a copy, so that the project can be edited while this runs.
+        unwanted = shutil.ignore_patterns(".*", "__pycache__", "build", "dist", "venv")
+        os.chdir(shutil.copytree(ROOT, Path(folder, "project"), ignore=unwanted))
+        sys.path.insert(0, os.getcwd())
+        sys.dont_write_bytecode = False
+        status = Suite(main).start([*paths, "-k", "not lesson"])
+        os.chdir(ROOT)
+    sys.exit(status)

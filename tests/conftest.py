@@ -7,12 +7,15 @@ pytest --hypothesis-profile=deep --hypothesis-seed=1      50 times as many examp
 import os
 from pathlib import Path
 
+# The matrices here are small, so BLAS threads would only wait for each other.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ["MPLBACKEND"] = "Agg"
+
 import pytest
 from hypothesis import HealthCheck, Phase, settings
+from hypothesis.internal.conjecture import providers
 
 from minireg import datasets
-
-os.environ["MPLBACKEND"] = "Agg"
 
 untimed = settings(
     deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -20,13 +23,21 @@ untimed = settings(
 settings.register_profile("quick", untimed, max_examples=60, derandomize=True)
 settings.register_profile("deep", untimed, max_examples=3000, derandomize=False)
 settings.register_profile(
-    "mutation", settings.get_profile("quick"), phases=[Phase.generate]
+    "mutation",
+    settings.get_profile("quick"),
+    phases=[Phase.explicit, Phase.generate],
+    report_multiple_bugs=False,
 )
 settings.load_profile("quick")
 
 
 def pytest_configure(config):
-    settings.load_profile(config.getoption("--hypothesis-profile") or "quick")
+    profile = config.getoption("--hypothesis-profile") or "quick"
+    settings.load_profile(profile)
+    if profile != "deep":
+        # Hypothesis mixes in the constants of every local module that is loaded, so a test
+        # would meet other examples alone than in the suite. It has no setting for this.
+        providers.is_local_module_file = lambda path: False
 
 
 @pytest.fixture
