@@ -140,7 +140,7 @@ def likeliest_first(mutant, records, kills):
     for killers in kills.values():
         in_file.update(killers)
     words = Path(mutant.file).with_suffix("").parts[1:]
-    promise = {}
+    promise, cases = {}, Counter()
     for test, record in records.items():
         lines = record.lines.get(mutant.file, set())
         runs_it = not lines.isdisjoint(mutant.statement)
@@ -148,7 +148,8 @@ def likeliest_first(mutant, records, kills):
             namesake = sum(word in test.partition("::")[0] for word in words)
             odds = 10 ** (runs_it + bool(lines) + namesake)
             odds *= 1 + 10 * in_file[test] + 1000 * kills[mutant.before][test]
-            promise[test] = odds / (record.seconds + 0.01)
+            cases[function := test.partition("[")[0]] += 1  # each further case tells less
+            promise[test] = odds / cases[function] / (record.seconds + 0.01)
     return sorted(promise, key=promise.get, reverse=True)
 
 
