@@ -26,6 +26,11 @@ def sigmoid(z: Array) -> Array:
         return (1 / (1 + np.exp(-decimals(z)))).astype(float)
 
 
+def log_sigmoid(z: Array) -> Array:
+    with localcontext(DIGITS):
+        return -np.vectorize(Decimal.ln)(1 + np.exp(-decimals(z))).astype(float)
+
+
 def softmax(z: Array) -> Array:
     with localcontext(DIGITS):
         exps = np.exp(decimals(z))

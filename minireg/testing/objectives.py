@@ -1,14 +1,14 @@
-"""Properties of an objective: the right value, and that value's slope as the gradient."""
+"""Has this objective the right value, and that value's slope as its gradient?"""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ..support.aliases import Array
 from . import exact
-from .search import OVERFLOW, Fault, call, close, search, shown
+from .faults import OVERFLOW, Fault, call, close, pair, shown
+from .search import Property, check
 from .strategies import Case, logistic_cases, softmax_cases
 
 Builder = Callable[[Array, Any, float], Callable[[Array], Any]]
@@ -17,13 +17,13 @@ Builder = Callable[[Array, Any, float], Callable[[Array], Any]]
 def check_logistic_objective(fn: Builder, *, examples: int = 200, seed: int = 0) -> None:
     """fn(X, y, l2) returns theta -> (J, gradient), as `minireg.logistic_objective` does."""
     __tracebackhide__ = True
-    search(partial(_claim, fn), logistic_cases(), examples, seed)
+    check(LOGISTIC_OBJECTIVE, fn, examples, seed)
 
 
 def check_softmax_objective(fn: Builder, *, examples: int = 200, seed: int = 0) -> None:
     """fn(X, y, l2) returns theta -> (J, gradient), as `minireg.softmax_objective` does."""
     __tracebackhide__ = True
-    search(partial(_claim, fn), softmax_cases(), examples, seed)
+    check(SOFTMAX_OBJECTIVE, fn, examples, seed)
 
 
 def _claim(fn: Builder, case: Case) -> None:
@@ -44,16 +44,14 @@ def _claim(fn: Builder, case: Case) -> None:
 def _answer(fn: Builder, case: Case) -> tuple[Any, list[str]]:
     def second_call(X: Array, y: Any, l2: float, theta: Array) -> Any:
         objective = fn(X, y, l2)
+        if not callable(objective):
+            mistake = "not returning the inner function itself: end with `return f`."
+            raise Fault("a function of theta", shown(objective), mistake)
         objective(theta / 2)  # which should leave no trace
         return objective(theta)
 
     answer, warned = call(second_call, **case._asdict())
-    if not isinstance(answer, tuple | list) or len(answer) != 2:
-        raise Fault("(value, gradient)", shown(answer), "not returning both, as a pair.")
-    if np.shape(answer[0]) or np.shape(answer[1]) != case.theta.shape:
-        shapes = f"shapes {np.shape(answer[0])} and {np.shape(answer[1])}"
-        raise Fault(f"a number, and a gradient of shape {case.theta.shape}", shapes, None)
-    return answer, warned
+    return pair(answer, case.theta.shape), warned
 
 
 def _formula_mistake(fn: Builder, case: Case) -> str | None:
@@ -105,3 +103,7 @@ def _rounding_mistake(value: float, right_value: float, warned: list[str]) -> st
             "an epsilon in the log, clipping, or the log of a rounded probability." + remedy
         )
     return None
+
+
+LOGISTIC_OBJECTIVE = Property(_claim, logistic_cases())
+SOFTMAX_OBJECTIVE = Property(_claim, softmax_cases())

@@ -1,69 +1,54 @@
-"""Properties of an optimizer: its steps are honest, and they reach the bottom of a bowl."""
+"""Are this optimizer's steps honest, and do they reach the bottom of a bowl?"""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
-from ..optimize.stopping import Optimizer
-from ..support.aliases import Array
-from .search import Fault, call, close, search, shown
+from ..optimize import minimize
+from ..support.aliases import Array, Objective
+from .search import Property, check
 from .strategies import Quadratic, quadratics
+from .walking import walk
 
-MAX_EVALUATIONS = 20_000
-NEAR = 1e-4
+Optimizer = Callable[[Objective, Array], Iterator[Any]]
 
 
-def check_optimizer(fn: Optimizer, *, examples: int = 30, seed: int = 0) -> None:
-    """fn(f, theta0) is a generator of (theta, value, gradient), as `minimize` takes.
+def check_optimizer(fn: str | Optimizer, *, examples: int = 30, seed: int = 0) -> None:
+    """fn is a `method` of `minimize`: a name such as "cg", or a generator function
+    (f, theta0) that yields (theta, value, gradient).
 
     The bowls are gentle: gradient descent passes with any rate from 0.002 to 1.
     """
     __tracebackhide__ = True
-    search(
-        lambda bowl: call(partial(_follow, fn, bowl), theta0=bowl.theta0)[0],
-        quadratics(),
-        examples,
-        seed,
-    )
+    if isinstance(fn, str):
+        fn = named(fn)
+        next(fn(lambda t: (float(t @ t), 2 * t), np.ones(1)))  # minimize refuses an unknown name
+    check(OPTIMIZER, fn, examples, seed)
 
 
-def _follow(fn: Optimizer, bowl: Quadratic, theta0: Array) -> None:
-    bottom, calls, theta = np.linalg.solve(bowl.A, bowl.b), 0, theta0
-    goal, distance = f"steps that reach {shown(bottom)}", abs(theta0 - bottom).max()
+def named(method: str) -> Optimizer:
+    """One of `minimize`'s own methods, as a generator of the points that it passes."""
 
-    def f(point: Array) -> tuple[float, Array]:
-        nonlocal calls
-        if (calls := calls + 1) > MAX_EVALUATIONS:
-            got = f"{shown(theta)} after {MAX_EVALUATIONS:,} evaluations"
-            raise Fault(goal, got, "steps that are too short, or that swing for ever.")
-        return bowl.objective(point)
+    def steps(f: Objective, theta0: Array) -> Iterator[Any]:
+        def hessian(theta: Array, h: float = 1e-5) -> Array:
+            nudges = h * np.eye(theta.size).reshape(-1, *theta.shape)
+            changes = [np.ravel(f(theta + e)[1] - f(theta - e)[1]) for e in nudges]
+            return np.array(changes) / (2 * h)
 
-    if distance <= NEAR:
-        return
-    steps, kept = fn(f, theta0), theta0.copy()
-    if not isinstance(steps, Iterator):
-        raise Fault("a generator", shown(steps), "return where it should yield each step.")
-    for number, step in enumerate(steps):
-        if not np.array_equal(theta, kept):
-            mistake = "changing the caller's array: write theta = theta - ..., not -=."
-            raise Fault(f"an earlier theta to stay {shown(kept)}", shown(theta), mistake)
-        if not isinstance(step, tuple | list) or len(step) < 3:
-            raise Fault("(theta, value, gradient)", shown(step), "not yielding all three.")
-        theta, kept, (value, gradient) = step[0], np.copy(step[0]), bowl.objective(step[0])
-        away = abs(theta - bottom).max()
-        if not away < 1e6 * (1 + distance):
-            raise Fault(goal, shown(theta), "steps that go uphill, or that are too long.")
-        if not (close(step[1], value, 1e-9) and close(step[2], gradient, 1e-9)):
-            raise Fault(
-                f"f at {shown(theta)}: {value}, {shown(gradient)}",
-                f"{step[1]}, {shown(step[2])}",
-                "yielding one step's theta with another step's value or gradient.",
-            )
-        if away <= NEAR:
-            return
-        if number > MAX_EVALUATIONS:
-            break
-    raise Fault(
-        goal, f"an end at {shown(theta)}", "stopping too soon. Leave it to minimize."
-    )
+        options: dict[str, Any] = {"hessian": hessian} if method == "newton" else {}
+        path = minimize(f, theta0, method, keep_path=True, **options).history.theta
+        assert path is not None
+        for theta in path:
+            yield theta, *f(theta)
+
+    return steps
+
+
+@np.errstate(all="ignore")  # a trial step may overflow
+def _reaches_the_bottom(fn: Optimizer, bowl: Quadratic) -> None:
+    for _ in walk(fn, bowl.objective, bowl.theta0, np.linalg.solve(bowl.A, bowl.b)):
+        pass
+
+
+OPTIMIZER = Property(_reaches_the_bottom, quadratics(), 30)

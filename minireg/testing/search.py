@@ -1,89 +1,93 @@
-"""What every check shares: look for a failing input, shrink it, and explain it."""
+"""What does every check do? It looks for a failing input, shrinks it, and explains it."""
 
+import operator
+import time
 from collections.abc import Callable
-from copy import deepcopy
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
 from hypothesis import Phase, find, settings
 from hypothesis.errors import NoSuchExample
 from hypothesis.strategies import SearchStrategy
 
-OVERFLOW = "exp overflows above 709. Rearrange, so that exp only sees numbers <= 0."
+from .faults import Fault, as_fault, shown
+
+SHRINK_SECONDS = 2.0  # of processor time. A fairly small input soon beats the smallest late
 
 
-class Fault(Exception):
-    """Its arguments are what was expected, what came back, and the likely mistake."""
+class Property(NamedTuple):
+    """`claim(fn, input)` raises a Fault, or fn's own error, if the input breaks fn."""
+
+    claim: Callable[[Any, Any], None]
+    inputs: SearchStrategy
+    examples: int = 200
 
 
-def search(
-    claim: Callable[[Any], None], inputs: SearchStrategy, examples: int, seed: int
-) -> None:
-    """`claim` raises a Fault for an input that breaks it."""
+class Failure(NamedTuple):
+    case: Any
+    error: BaseException
+
+    def __str__(self) -> str:
+        fault = as_fault(self.error)
+        case = fault.given or self.case
+        named = case._asdict() if hasattr(case, "_asdict") else {"z": case}
+        lines = [
+            "Smallest failing input:",
+            *(f"    {name} = {shown(value)}" for name, value in named.items()),
+            *([f"    where {case.legend()}"] if hasattr(case, "legend") else []),
+            f"Expected: {fault.expected}",
+            f"Got:      {fault.got}",
+            *([f"Likely mistake: {fault.mistake}"] if fault.mistake else []),
+        ]
+        return "\n".join(lines)
+
+
+class OutOfTime(BaseException):
+    """Not an Exception, which Hypothesis would catch and start to shrink."""
+
+
+def check(rule: Property, fn: Any, examples: int, seed: int) -> None:
     __tracebackhide__ = True  # pytest then points at your test, not at this file
-    faults = []
+    failure = smallest_failure(rule._replace(examples=examples), fn, seed, SHRINK_SECONDS)
+    if failure:
+        cause = None if isinstance(failure.error, Fault) else failure.error
+        raise AssertionError(str(failure)) from cause
+
+
+def smallest_failure(rule: Property, fn: Any, seed: int, seconds: float) -> Failure | None:
+    """Once an input has failed, `seconds` go to the search for a smaller one."""
+    failures: list[Failure] = []
+    deadline = float("inf")
 
     def breaks(case: Any) -> bool:
+        nonlocal deadline
+        started = time.process_time()
         try:
-            claim(case)
-        except Fault as fault:
-            faults.append((case, fault))
-            return True
-        return False
+            rule.claim(fn, case)
+            broken = False
+        except (Exception, SystemExit) as error:
+            failures.append(Failure(case, error))
+            deadline, broken = min(deadline, started + seconds), True
+        if time.process_time() >= deadline:
+            raise OutOfTime
+        return broken
 
-    phases = Phase.generate, Phase.shrink
-    effort = settings(max_examples=examples, phases=phases, database=None, deadline=None)
+    effort = settings(
+        max_examples=operator.index(rule.examples),
+        phases=(Phase.generate, Phase.shrink),
+        database=None,
+        deadline=None,
+    )
     try:
-        find(inputs, breaks, settings=effort, random=Random(seed))
-    except NoSuchExample:
-        return
-    case, fault = faults[-1]  # Hypothesis ends by replaying the smallest
-    expected, got, mistake = fault.args
-    named = case._asdict() if hasattr(case, "_asdict") else {"z": case}
-    lines = [
-        "Smallest failing input:",
-        *(f"    {name} = {shown(value)}" for name, value in named.items()),
-        f"Expected: {expected}",
-        f"Got:      {got}",
-        *([f"Likely mistake: {mistake}"] if mistake else []),
-    ]
-    raise AssertionError("\n".join(lines)) from fault.__cause__
+        find(rule.inputs, breaks, settings=effort, random=Random(_plain(seed)))
+    except (NoSuchExample, OutOfTime):
+        pass
+    except Exception:  # Hypothesis objects to a failure that does not happen again
+        if not failures:
+            raise
+    return failures[-1] if failures else None  # each was smaller than the one before
 
 
-def call(fn: Callable[..., Any], **arguments: Any) -> tuple[Any, list[str]]:
-    """fn's answer, and what NumPy would have warned of. fn must leave its inputs alone."""
-    copies, warned = deepcopy(arguments), []
-    try:
-        with np.errstate(all="call", under="ignore", call=lambda w, _: warned.append(w)):
-            answer = fn(*copies.values())
-    except Fault:
-        raise
-    except Exception as error:
-        mistake = OVERFLOW if isinstance(error, OverflowError) else None
-        if "broadcast" in str(error):
-            mistake = "shapes that do not line up. Check each axis, and keepdims=True."
-        raise Fault("an answer", repr(error), mistake) from error
-    for name, before in arguments.items():
-        if not np.array_equal(copies[name], before):
-            raise Fault(
-                f"{name} left as it was",
-                f"{name} changed to {shown(copies[name])}",
-                "changing the caller's array. Write a = a - b rather than a -= b, and copy "
-                "an array (a slice is no copy) before you assign to its entries.",
-            )
-    return answer, list(dict.fromkeys(warned))
-
-
-def close(got: Any, expected: Any, slack: float = 1e-15) -> bool:
-    """The same shape, and equal to nine digits or within `slack`."""
-    try:
-        got = np.asarray(got, dtype=float)
-    except (TypeError, ValueError):
-        return False
-    return got.shape == np.shape(expected) and np.allclose(got, expected, 1e-9, slack)
-
-
-def shown(value: Any, warned: list[str] | None = None) -> str:
-    text = repr(value.tolist() if hasattr(value, "tolist") else value)
-    return f"{text}, and NumPy warned of: {', '.join(warned)}" if warned else text
+def _plain(seed: Any) -> Any:
+    """Random refuses NumPy's integers."""
+    return seed.item() if hasattr(seed, "item") else seed

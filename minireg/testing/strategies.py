@@ -28,18 +28,21 @@ class Quadratic(NamedTuple):
     b: Array
     theta0: Array
 
+    def legend(self) -> str:
+        return "f = theta . A theta / 2 - b . theta"
+
     def objective(self, theta: Array) -> tuple[float, Array]:
         gradient = self.A @ theta - self.b
         return float(theta @ (gradient - self.b) / 2), gradient
 
 
 def logit_vectors() -> st.SearchStrategy[Array]:
-    return _rows(10_000, 1, 1, 5).map(np.ravel)
+    return rows(10_000, 1, 1, 5).map(np.ravel)
 
 
 @st.composite
 def logit_matrices(draw: st.DrawFn) -> Array:
-    return draw(_rows(10_000, 5, 1, 4))[:, draw(_some_of(5, 2))]
+    return draw(rows(10_000, 5, 1, 4))[:, draw(_some_of(5, 2))]
 
 
 @st.composite
@@ -63,8 +66,8 @@ def quadratics(draw: st.DrawFn, gentlest: float = 0.5, sharpest: float = 1.5) ->
     """Bowls of 1 to 5 variables, whose curvatures lie in the given range."""
     curvatures = draw(st.lists(st.floats(gentlest, sharpest), min_size=1, max_size=5))
     n = len(curvatures)
-    b, theta0 = draw(_rows(10, n, 2, 2))
-    turn = np.linalg.qr(draw(_rows(5, n, n, n)))[0]
+    b, theta0 = draw(rows(10, n, 2, 2))
+    turn = np.linalg.qr(draw(rows(5, n, n, n)))[0]
     return Quadratic(turn * curvatures @ turn.T, b, theta0)
 
 
@@ -76,13 +79,13 @@ def quadratics(draw: st.DrawFn, gentlest: float = 0.5, sharpest: float = 1.5) ->
 def _cases(draw: st.DrawFn, largest: int, n_logits: int) -> Case:
     row = st.tuples(st.integers(0, 3), draw(_entries(largest, 3)))
     y, X = zip(*draw(st.lists(row, min_size=min(n_logits, 2), max_size=6)), strict=True)
-    theta, kept = draw(_rows(largest, n_logits, 4, 4)), draw(_some_of(3, 1))
+    theta, kept = draw(rows(largest, n_logits, 4, 4)), draw(_some_of(3, 1))
     l2 = draw(st.sampled_from([0.0, 1.0, 0.01, 100.0]) | st.floats(1e-6, 10))
     return Case(np.array(X)[:, kept], np.array(y), l2, theta[[3, *kept]])
 
 
 @st.composite
-def _rows(draw: st.DrawFn, largest: int, width: int, fewest: int, most: int) -> Array:
+def rows(draw: st.DrawFn, largest: int, width: int, fewest: int, most: int) -> Array:
     row = draw(_entries(largest, width))
     return np.array(draw(st.lists(row, min_size=fewest, max_size=most)))
 

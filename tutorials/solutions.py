@@ -1,0 +1,141 @@
+"""Worked solutions to the workbook. Try each exercise before you read its answer.
+
+    python -m minireg.testing --new mine.py            a blank workbook, with the formulas
+    python -m minireg.testing tutorials/solutions.py   marks this file
+
+These are the plainest right answers. The library's own are faster, and check their input.
+"""
+
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+
+def sigmoid(z):
+    small = np.exp(-np.abs(z))  # at most 1, so it cannot overflow
+    # For z < 0, multiply above and below by exp(z): exp(z) / (exp(z) + 1).
+    return np.where(z < 0, small, 1) / (1 + small)
+
+
+def log_sigmoid(z):
+    # -log(1 + exp(-z)) for z >= 0, and z - log(1 + exp(z)) for z < 0, in one line.
+    return np.minimum(z, 0) - np.log1p(np.exp(-np.abs(z)))
+
+
+def softmax(z):
+    exps = np.exp(z - z.max(axis=1, keepdims=True))  # the shift cancels in the ratio
+    return exps / exps.sum(axis=1, keepdims=True)
+
+
+def with_penalty(loss, z_gradient, X, theta, l2):
+    """Both objectives end alike: the chain rule from z back to theta, and the penalty."""
+    m, weights = len(X), theta[1:]
+    gradient = np.empty(theta.shape)
+    gradient[0] = z_gradient.sum(axis=0)  # the intercept is not penalized
+    gradient[1:] = X.T @ z_gradient + l2 / m * weights
+    return loss + l2 / (2 * m) * np.sum(weights**2), gradient
+
+
+def logistic_objective(X, y, l2):
+    def f(theta):
+        z = theta[0] + X @ theta[1:]
+        loss = -np.mean(log_sigmoid(np.where(y == 1, z, -z)))
+        return with_penalty(loss, (sigmoid(z) - y) / len(y), X, theta, l2)
+
+    return f
+
+
+def softmax_objective(X, y, l2):
+    def f(theta):
+        z = theta[0] + X @ theta[1:]
+        shifted = z - z.max(axis=1, keepdims=True)
+        # The sum is at least 1, so this log is safe where log(softmax(z)) is not.
+        log_p = shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+        truth = np.eye(z.shape[1])[y]  # a 1 in each row's true class
+        loss = -np.sum(truth * log_p) / len(y)
+        return with_penalty(loss, (softmax(z) - truth) / len(y), X, theta, l2)
+
+    return f
+
+
+def nudges(theta, h):
+    """For each entry of theta, an array of its shape with h there and 0 elsewhere."""
+    return h * np.eye(theta.size).reshape(theta.size, *theta.shape)
+
+
+def numerical_gradient(f, theta, h=1e-6):
+    rises = [f(theta + nudge)[0] - f(theta - nudge)[0] for nudge in nudges(theta, h)]
+    return np.reshape(rises, theta.shape) / (2 * h)
+
+
+def polynomial_features(X, degree):
+    X = np.asarray(X, dtype=float)  # integers would wrap around without a word
+    return np.column_stack(
+        [
+            X[:, columns].prod(axis=1)
+            for size in range(1, degree + 1)
+            for columns in combinations_with_replacement(range(X.shape[1]), size)
+        ]
+    )
+
+
+def gradient_descent(f, theta0, learning_rate=0.1):
+    theta = theta0
+    while True:
+        value, gradient = f(theta)
+        yield theta, value, gradient
+        theta = theta - learning_rate * gradient  # -= would change what we have yielded
+
+
+def early_stopping(steps, validation_loss, patience):
+    best, lowest, waited = None, np.inf, 0
+    for theta, *_ in steps:
+        loss = validation_loss(theta)
+        if loss < lowest:
+            best, lowest, waited = theta, loss, 0
+        else:
+            waited += 1
+        if waited == patience:
+            break
+    return best
+
+
+def line_search(f, theta, direction):
+    value, gradient = f(theta)
+    slope, t = np.vdot(gradient, direction), 1.0
+    while f(theta + t * direction)[0] > value + 1e-4 * t * slope:
+        t /= 2
+    return t
+
+
+def conjugate_gradient(f, theta0):
+    theta = theta0
+    value, gradient = f(theta)
+    direction = -gradient
+    yield theta, value, gradient
+    while np.vdot(gradient, gradient) > 0:
+        theta = theta + line_search(f, theta, direction) * direction
+        old = gradient
+        value, gradient = f(theta)
+        yield theta, value, gradient
+        beta = max(0, np.vdot(gradient, gradient - old) / np.vdot(old, old))
+        direction = -gradient + beta * direction
+        if np.vdot(gradient, direction) >= 0:  # a rough search can leave it uphill
+            direction = -gradient
+
+
+def hessian(f, theta, h=1e-5):
+    changes = [f(theta + nudge)[1] - f(theta - nudge)[1] for nudge in nudges(theta, h)]
+    return np.column_stack([change.ravel() for change in changes]) / (2 * h)
+
+
+def newton(f, theta0):
+    theta = theta0
+    while True:
+        value, gradient = f(theta)
+        yield theta, value, gradient
+        # Adding one number to all of softmax's intercepts changes nothing, so its Hessian
+        # is singular. Least squares leaves such flat directions alone.
+        solution = np.linalg.lstsq(hessian(f, theta), -gradient.ravel(), rcond=1e-8)[0]
+        direction = solution.reshape(theta.shape)
+        theta = theta + line_search(f, theta, direction) * direction
