@@ -93,7 +93,7 @@ def _lines(draw: st.DrawFn) -> Line:
     theta, gradient = valley.theta0, valley.objective(valley.theta0)[1]
     way = draw(st.sampled_from([-gradient, -np.sign(gradient), valley.bottom - theta]))
     lowest = -np.vdot(gradient, way) / np.vdot(way, valley.hessian(theta) @ way.ravel())
-    reach = draw(st.sampled_from([1, 3, 1.999999, 0.01, 10, 1000]))
+    reach = draw(st.sampled_from([3, 1, 1.999999, 0.01, 10, 1000]))
     return Line(*valley, reach * lowest * way)
 
 

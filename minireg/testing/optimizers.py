@@ -23,7 +23,9 @@ def check_optimizer(fn: str | Optimizer, *, examples: int = 30, seed: int = 0) -
     __tracebackhide__ = True
     if isinstance(fn, str):
         fn = named(fn)
-        next(fn(lambda t: (float(t @ t), 2 * t), np.ones(1)))  # minimize refuses an unknown name
+        next(
+            fn(lambda t: (float(t @ t), 2 * t), np.ones(1))
+        )  # minimize refuses an unknown name
     check(OPTIMIZER, fn, examples, seed)
 
 

@@ -42,6 +42,8 @@ class Run(NamedTuple):
 
 def _kept(run: Run, slip: str | None = None) -> int:
     """The step to keep, or the one that is kept by someone who makes this slip."""
+    if slip == "training":  # which always falls
+        return len(run.losses) - 1
     patience = run.patience + (slip == "late") - (slip == "soon")
     best, lowest, waited = 0, np.inf, 0
     for k, loss in enumerate(run.losses):
@@ -56,6 +58,7 @@ def _kept(run: Run, slip: str | None = None) -> int:
 
 SLIPS = {
     "last": "returning the last theta. Keep the one with the lowest validation loss.",
+    "training": "watching the training value. Call validation_loss(theta) at each step.",
     "late": "waiting one step too long. Stop when the count reaches patience.",
     "soon": "stopping one step too soon.",
     "first rise": "stopping at the first rise. The loss wobbles: wait `patience` steps.",
@@ -66,7 +69,7 @@ SLIPS = {
 # Many slips agree on a small input. No two agree on all of these.
 TELLING = [
     Run([9, 8, 10, 7, 9, 8, 6, 6, 9, 8, 5, 9, 9, 9, 9, 4, 9], patience, False)
-    for patience in range(1, 6)
+    for patience in range(2, 6)
 ] + [Run([9, 8, 8, 10], 3, False)]
 
 

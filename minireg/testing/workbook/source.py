@@ -35,6 +35,7 @@ def located(error: BaseException, path: Path) -> list[str]:
         within = f", in {name}" if name.isidentifier() else ""
     else:
         return []
+    linecache.checkcache(str(path))  # the learner edits it between markings
     line = linecache.getline(str(path), number).strip()
     return [f"{path}, line {number}{within}:", f"    {line}"]
 
