@@ -11,7 +11,6 @@ import pytest
 from minireg import log_softmax, sigmoid, softmax
 from minireg.testing import (
     check_logistic_objective,
-    check_optimizer,
     check_sigmoid,
     check_softmax,
     check_softmax_objective,
@@ -34,7 +33,7 @@ def test_other_stable_sigmoids_pass(fn, effort):
     assert check_sigmoid(fn, **effort) is None
 
 
-def test_the_failing_input_is_the_smallest():
+def test_the_failing_input_is_the_smallest(shrinking):
     report = fails(check_sigmoid, lambda z: 1 / (1 + np.exp(-z)), "overflow")
     assert re.search(r"z = \[-(710\.0|709\.\d+)\]", report)  # exp overflows at 709.78
 
@@ -58,7 +57,9 @@ def normalized(shifted):
 
 def test_other_stable_softmaxes_pass(effort):
     assert check_softmax(lambda z: normalized(z - z.max(1)[:, None]), **effort) is None
-    assert not check_softmax(lambda z: np.exp(z - np.logaddexp.reduce(z, 1)[:, None]))
+    assert not check_softmax(
+        lambda z: np.exp(z - np.logaddexp.reduce(z, 1)[:, None]), **effort
+    )
 
 
 @pytest.mark.parametrize(
@@ -138,36 +139,20 @@ def test_overflow_in_an_objective_fails():
 
 def test_an_objective_of_the_wrong_form_fails():
     fails(check_logistic_objective, lambda X, y, l2: lambda theta: 0.0, "pair")
+    fails(check_logistic_objective, lambda X, y, l2: None, "return f")
     with pytest.raises(AssertionError, match=r"gradient of shape \(2,\)"):
         check_logistic_objective(lambda X, y, l2: lambda theta: (0.0, theta[1:]))
 
 
-def descent(f, theta, rate=0.1, momentum=0.0, bug=None):
-    velocity = 0
-    for _ in range(3 if bug == "short" else 10**9):
-        value, gradient = f(theta)
-        velocity = momentum * velocity - rate * gradient
-        yield theta + velocity if bug == "stale" else theta, value, gradient
-        theta = np.add(theta, velocity, out=theta if bug == "in place" else None)
+def test_an_error_is_the_cause_of_the_report():
+    with pytest.raises(AssertionError, match="ZeroDivisionError") as caught:
+        check_sigmoid(lambda z: 1 / 0)
+    assert isinstance(caught.value.__cause__, ZeroDivisionError)
 
 
-@pytest.mark.parametrize("options", [{}, {"rate": 1}, {"momentum": 0.9}])
-def test_right_optimizers_pass(options):
-    assert check_optimizer(partial(descent, **options)) is None
-
-
-@pytest.mark.parametrize(
-    "fn, mistake",
-    [
-        (partial(descent, rate=-0.1), "uphill"),
-        (partial(descent, bug="short"), "too soon"),
-        (partial(descent, bug="stale"), "another step's value"),
-        (partial(descent, bug="in place"), "caller's array"),
-        (lambda f, theta: theta, "yield"),
-    ],
-)
-def test_wrong_optimizers_fail(fn, mistake):
-    fails(check_optimizer, fn, mistake)
+def test_a_failure_that_does_not_happen_again_is_reported(shrinking):
+    answers = iter([np.ones_like])
+    fails(check_sigmoid, lambda z: next(answers, sigmoid)(z), "formula")
 
 
 def test_without_hypothesis_the_import_names_the_extra():

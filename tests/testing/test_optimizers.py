@@ -1,0 +1,315 @@
+"""The optimizers' exercises: each passes in every style, and none passes as another."""
+
+from functools import partial
+from itertools import count, islice
+
+import numpy as np
+import pytest
+from numpy import vdot
+from numpy.testing import assert_allclose
+
+import minireg
+from minireg.testing import check_optimizer
+from tutorials import solutions
+
+
+def backtracking(f, theta, direction, t=1.0, shrink=0.5, c=1e-4):
+    value, gradient = f(theta)
+    while f(theta + t * direction)[0] > value + c * t * vdot(gradient, direction):
+        t *= shrink
+    return t
+
+
+def wolfe(f, theta, direction, flatness=0.9):
+    (value, gradient), low, high, t = f(theta), 0, np.inf, 1.0
+    slope = vdot(gradient, direction)
+    while True:
+        reached, there = f(theta + t * direction)
+        if reached > value + 1e-4 * t * slope or vdot(there, direction) > -flatness * slope:
+            high = t
+        elif vdot(there, direction) < flatness * slope:
+            low = t
+        else:
+            return t
+        t = (low + high) / 2 if high < np.inf else 2 * t
+
+
+def secant(f, theta, direction, h=1e-6):
+    """Exact on a quadratic."""
+    slope = vdot(f(theta)[1], direction)
+    return h * slope / (slope - vdot(f(theta + h * direction)[1], direction))
+
+
+def thirds(f, theta, direction):
+    """Nearly exact, from values alone."""
+    low, high = 0, 2
+    while high - low > 0.01 * high:
+        a, b = (2 * low + high) / 3, (low + 2 * high) / 3
+        rising = f(theta + a * direction)[0] < f(theta + b * direction)[0]
+        low, high = (low, b) if rising else (a, high)
+    return (low + high) / 2
+
+
+def unit_first(f, theta, direction):
+    return backtracking(f, theta, direction, 1 / np.linalg.norm(direction))
+
+
+fussy = partial(backtracking, c=0.5, shrink=0.8)
+bold = partial(backtracking, t=10.0, shrink=0.1)
+
+
+@pytest.mark.parametrize("fn", [wolfe, secant, thirds, unit_first, fussy, bold])
+def test_right_line_searches_pass(fn, mistake_in):
+    assert mistake_in("line_search", fn) is None
+
+
+def forgetful(f, theta, direction):
+    while f(theta + direction)[0] > f(theta)[0]:
+        pass
+    return 1.0
+
+
+@pytest.mark.parametrize(
+    "fn, mistake",
+    [
+        (lambda f, theta, direction: 1.0, "Halve t"),
+        (lambda f, theta, direction: 1e-3, "too tiny"),
+        (lambda *line: -backtracking(*line), "wrong way round"),
+        (partial(backtracking, c=0), "any value that is no higher"),
+        (partial(backtracking, c=-1e-4), "slope's sign"),
+        (lambda f, theta, d: theta + backtracking(f, theta, d) * d, "the new point"),
+        (lambda f, theta, d: backtracking(f, theta.ravel(), d.ravel()), "matrix"),
+        (lambda f, theta, d: backtracking(f, theta, np.divide(d, 2, out=d)), "caller's"),
+        (forgetful, "never ends"),
+    ],
+)
+def test_wrong_line_searches_fail(fn, mistake, mistake_in):
+    assert mistake in mistake_in("line_search", fn)
+
+
+def descent(f, theta, learning_rate=0.1, momentum=0.0, bug=None):
+    velocity = 0
+    for _ in range(3 if bug == "short" else 10**9):
+        value, gradient = f(theta)
+        velocity = momentum * velocity - learning_rate * gradient
+        yield theta + velocity if bug == "stale" else theta, value, gradient
+        theta = np.add(theta, velocity, out=theta if bug == "in place" else None)
+
+
+def without_start(fn):
+    return lambda f, theta0: islice(fn(f, theta0), 1, None)
+
+
+def ending(fn):
+    def steps(f, theta0):
+        for step in fn(f, theta0):
+            yield step
+            if abs(step[2]).max() < 1e-5:
+                return
+
+    return steps
+
+
+@pytest.mark.parametrize("fn", [descent, without_start(descent), ending(descent)])
+def test_right_gradient_descents_pass(fn, mistake_in):
+    assert mistake_in("gradient_descent", fn) is None
+
+
+def standing_still(f, theta0):
+    step = theta0, *f(theta0)
+    while True:
+        yield step
+
+
+WRONG_FOR_ANY_OPTIMIZER = [
+    (partial(descent, learning_rate=-0.1), "uphill"),
+    (partial(descent, learning_rate=3), "too long"),
+    (partial(descent, learning_rate=1e-5), "too short"),
+    (partial(descent, bug="short"), "too soon"),
+    (partial(descent, bug="stale"), "another step's value"),
+    (partial(descent, bug="in place"), "caller's array"),
+    (lambda f, theta: theta, "should yield"),
+    (lambda f, theta: (step[:2] for step in descent(f, theta)), "all three"),
+    (lambda f, theta: ((*f(theta), theta) for _ in count()), "another order"),
+    (standing_still, "not updated"),
+]
+
+
+@pytest.mark.parametrize(
+    "fn, mistake",
+    [
+        *WRONG_FOR_ANY_OPTIMIZER,
+        (partial(descent, momentum=0.5), "another direction"),
+        (lambda f, theta, learning_rate=0.1: descent(f, theta), "learning_rate times"),
+        (solutions.newton, "another direction"),
+    ],
+)
+def test_wrong_gradient_descents_fail(fn, mistake, mistake_in):
+    assert mistake in mistake_in("gradient_descent", fn)
+
+
+@pytest.mark.parametrize("fn, mistake", WRONG_FOR_ANY_OPTIMIZER)
+def test_check_optimizer_names_the_mistake(fn, mistake):
+    with pytest.raises(AssertionError, match=f"Likely mistake: .*{mistake}"):
+        check_optimizer(fn)
+
+
+@pytest.mark.parametrize(
+    "fn",
+    [
+        "cg",
+        "gd",
+        "newton",
+        partial(descent, learning_rate=1),
+        partial(descent, momentum=0.9),
+    ],
+)
+def test_check_optimizer_takes_whatever_minimize_takes(fn):
+    assert check_optimizer(fn, examples=np.int64(15), seed=np.int64(3)) is None
+
+
+def test_check_optimizer_waits_for_a_rate_of_0_002_but_not_of_0_001():
+    assert check_optimizer(partial(descent, learning_rate=0.002), examples=5) is None
+    with pytest.raises(AssertionError, match="too short"):
+        check_optimizer(partial(descent, learning_rate=0.001))
+
+
+def test_check_optimizer_refuses_an_unknown_name():
+    with pytest.raises(ValueError, match="bfgs"):
+        check_optimizer("bfgs")
+
+
+def fletcher_reeves(new, old, last):
+    return vdot(new, new) / vdot(old, old)
+
+
+def polak_ribiere(new, old, last):
+    return vdot(new, new - old) / vdot(old, old)
+
+
+def hestenes_stiefel(new, old, last):
+    return vdot(new, new - old) / vdot(last, new - old)
+
+
+def dai_yuan(new, old, last):
+    return vdot(new, new) / vdot(last, new - old)
+
+
+def cg(rule=fletcher_reeves, search=backtracking, restart=lambda k, n: False, bug=None):
+    def steps(f, theta):
+        value, old = f(theta)
+        direction = -old
+        yield theta, value, old
+        for k in count():
+            theta = theta + search(f, theta, direction) * direction
+            value, new = f(theta)
+            yield theta, value, new
+            last = -old if bug == "old gradient" else direction
+            direction = -new + rule(new, old, direction) * last
+            if restart(k, theta.size) or vdot(new, direction) >= 0:
+                direction = -new
+            old = old if bug == "stale" else new
+
+    return steps
+
+
+RIGHT_CONJUGATE_GRADIENTS = [
+    cg(),
+    cg(polak_ribiere, wolfe),
+    cg(polak_ribiere, unit_first),
+    cg(hestenes_stiefel),
+    cg(hestenes_stiefel, thirds),
+    cg(dai_yuan, partial(wolfe, flatness=0.1)),
+    cg(search=fussy, restart=lambda k, n: k % n == 0),
+    cg(search=bold, restart=lambda k, n: k % 2 == 1),
+    without_start(ending(cg(search=secant))),
+]
+
+
+@pytest.mark.parametrize("fn", RIGHT_CONJUGATE_GRADIENTS)
+def test_right_conjugate_gradients_pass(fn, mistake_in):
+    assert mistake_in("conjugate_gradient", fn) is None
+
+
+@pytest.mark.parametrize(
+    "fn, mistake",
+    [
+        (descent, "steepest descent"),
+        (cg(lambda *_: 0), "steepest descent"),
+        (cg(lambda *_: 0, secant), "steepest descent"),
+        (cg(lambda *_: 0, thirds), "steepest descent"),
+        (cg(restart=lambda k, n: True), "steepest descent"),
+        (partial(descent, momentum=0.9), "momentum"),
+        (cg(lambda *_: 0.5, secant), "momentum"),
+        (cg(lambda *_: 0.01, secant), "momentum"),
+        (cg(lambda *three: 1 / fletcher_reeves(*three)), "Fletcher"),
+        (cg(lambda *three: fletcher_reeves(*three) ** 0.5), "Fletcher"),
+        (cg(lambda *three: -fletcher_reeves(*three)), "sign of beta"),
+        (cg(bug="stale"), "stale memory"),
+        (cg(bug="old gradient"), "stale memory"),
+        (cg(search=lambda *line: 1.0), "too long"),
+        (lambda f, theta: islice(cg()(f, theta), 3), "too soon"),
+        (lambda f, theta: cg()(f, theta.ravel()), "matrix"),
+        (solutions.newton, "first direction"),
+    ],
+)
+def test_wrong_conjugate_gradients_fail(fn, mistake, mistake_in):
+    assert mistake in mistake_in("conjugate_gradient", fn)
+
+
+def newton(solve=np.linalg.solve, search=lambda *line: 1, hessian=solutions.hessian):
+    def steps(f, theta):
+        while True:
+            value, gradient = f(theta)
+            yield theta, value, gradient
+            direction = -solve(hessian(f, theta), gradient.ravel()).reshape(theta.shape)
+            theta = theta + search(f, theta, direction) * direction
+
+    return steps
+
+
+def one_sided(f, theta, h=1e-4):
+    rows = [(f(theta + e)[1] - f(theta)[1]).ravel() for e in solutions.nudges(theta, h)]
+    return np.array(rows) / h
+
+
+@pytest.mark.parametrize(
+    "fn",
+    [
+        newton(),
+        newton(search=wolfe, hessian=one_sided),
+        newton(search=lambda *line: 0.5),
+        without_start(ending(newton(lambda H, g: np.linalg.inv(H + np.eye(len(H))) @ g))),
+    ],
+)
+def test_right_newtons_pass(fn, mistake_in):
+    assert mistake_in("newton", fn) is None
+
+
+@pytest.mark.parametrize(
+    "fn, mistake",
+    [
+        (partial(descent, learning_rate=1e-3), "this is gradient descent"),
+        (cg(search=secant), "this is gradient descent"),
+        (newton(lambda H, g: -np.linalg.solve(H, g)), "the sign"),
+        (newton(lambda H, g: H @ g, backtracking), "multiplying"),
+        (newton(lambda H, g: g / H.diagonal()), "diagonal"),
+        (newton(lambda H, g: np.linalg.solve(H[::-1], g)), "column j"),
+        (newton(hessian=lambda f, theta: np.ones((theta.size,) * 2)), "singular"),
+        (lambda f, t: newton(hessian=lambda *_: solutions.hessian(f, t))(f, t), "is kept"),
+    ],
+)
+def test_wrong_newtons_fail(fn, mistake, mistake_in):
+    assert mistake in mistake_in("newton", fn)
+
+
+@pytest.mark.parametrize(
+    "fn", [solutions.gradient_descent, solutions.conjugate_gradient, solutions.newton]
+)
+@pytest.mark.parametrize("model", [minireg.LogisticRegression, minireg.SoftmaxRegression])
+def test_a_worked_optimizer_is_a_models_solver(fn, model):
+    random = np.random.default_rng(0)
+    X = random.normal(size=(40, 2))
+    y = random.integers(2 if model is minireg.LogisticRegression else 3, size=40)
+    theirs, ours = model(l2=1, solver=fn).fit(X, y), model(l2=1).fit(X, y)
+    assert_allclose(theirs.predict_proba(X), ours.predict_proba(X), atol=1e-4)
