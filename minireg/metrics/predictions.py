@@ -64,9 +64,9 @@ def predictions(
     _, y, sample_weight, _ = inputs.unpacked(X, y, sample_weight)
     m, K = said.p.shape
     labels, weights = inputs.checked_labels(y, m), inputs.checked_weights(sample_weight, m)
-    classes = _classes(model, classes, labels, K)
     weights = np.ones(m, dtype=int) if weights is None else weights
     kept = weights > 0  # a row of weight 0 is no row
+    classes = _classes(model, classes, labels[kept], K)
     true = inputs.class_numbers(labels[kept], classes)
     said = Forecast._make(part[kept] for part in said)
     return Predictions(said, classes, true, weights[kept])

@@ -79,7 +79,7 @@ def plot_coefficient_paths(
     y, l2s = after_dataset(X, y, l2s)
     X, y, weights, feature_names = inputs.unpacked(X, y, None, feature_names)
     l2s, paths = checked_l2s(l2s), []
-    for fitted in fits_along(model, l2s, X, y, weights, feature_names):
+    for fitted in fits_along(model, l2s.tolist(), X, y, weights, feature_names):
         table = fitted.summary()
         label = table.classes[-1] if label is None else label
         if label not in table.classes:
@@ -125,9 +125,7 @@ def _against_rows(ax: Axes, curve: LearningCurve) -> Axes:
 
 def _with_band(ax: Axes, k: int, x: NDArray, loss: Array, error: Array, label: str) -> None:
     ax.plot(x, loss, marker=marker(k), label=label, **line_style(k))
-    band = ax.fill_between(x, loss - error, loss + error, color=colour(k), alpha=0.2)
-    if len(ax.collections) == 1:
-        band.set_label("± 1 standard error")
+    ax.fill_between(x, loss - error, loss + error, color=colour(k), alpha=0.2)
 
 
 def _loss_axis(ax: Axes, held_out: Array) -> Axes:
@@ -136,6 +134,7 @@ def _loss_axis(ax: Axes, held_out: Array) -> Axes:
         ax.set_yscale("symlog", linthresh=held_out.min())
         ax.set_ylim(bottom=0)
     ax.set_ylabel("log loss")
+    ax.collections[-1].set_label("± 1 standard error")
     ax.legend(fontsize="small")
     return ax
 

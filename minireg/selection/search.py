@@ -54,7 +54,7 @@ def _search(
 ) -> "CrossValidation":
     columns, weights = [], []
     for number, held in enumerate(deck.folds(folds, seed), 1):
-        fits = fits_along(model, l2s, *deck.rows(deck.cards - held), deck.names)
+        fits = fits_along(model, l2s.tolist(), *deck.rows(deck.cards - held), deck.names)
         losses = [deck.log_loss(fit, held) for fit in fits][
             ::-1
         ]  # they came strongest first
