@@ -1,7 +1,7 @@
 """The two tables of exercise 2 in Andrew Ng's Machine Learning course, or look-alikes.
 
-The real files may not be redistributed. Name a `folder`, and the file is read if it is
-there. Otherwise the rows are simulated from `seed`. `source` says which you got.
+The real files may not be redistributed. Name the file, or a `folder` that holds it, and
+it is read. Otherwise the rows are simulated from `seed`. `source` says which you got.
 """
 
 from dataclasses import replace
@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from ..activations import sigmoid
+from ..models.cautions import warn
 from .csv_reader import load_csv
 from .dataset import Dataset
 
@@ -39,7 +40,15 @@ def load_microchips(folder: str | PathLike | None = None, *, seed: int = 0) -> D
 def _real_if_present(
     folder: str | PathLike | None, name: str, simulated: Dataset
 ) -> Dataset:
-    if folder is None or not Path(folder, name).is_file():
+    if folder is None:
         return simulated
-    real = load_csv(Path(folder, name), features=[0, 1])
-    return replace(real, feature_names=simulated.feature_names)
+    path = Path(folder) if Path(folder).is_file() else Path(folder, name)
+    if not path.is_file():
+        if not Path(folder).is_dir():
+            warn(
+                f"{folder} does not exist, so the rows are simulated. Pass the path of "
+                f"{name} or of its folder, or no path for simulated rows."
+            )
+        return simulated
+    real = load_csv(path, features=[0, 1])
+    return replace(real, feature_names=simulated.feature_names, recipe=None)

@@ -2,7 +2,8 @@
 
 import math
 import re
-from array import array
+from collections.abc import Callable
+from typing import Any
 from unicodedata import normalize
 
 import numpy as np
@@ -12,6 +13,27 @@ from ..support.aliases import Array
 from .csv_layout import FileError, is_number
 
 MAX_LEVELS = 1000
+
+
+def missing_test(codes: list[Any], among_words: bool = False) -> Callable[[str], bool]:
+    """Numbers match as numbers, and texts in any case, but for sodium and the name Nan."""
+    texts = {"", *(str(code).strip().casefold() for code in codes)}
+    numbers = {_float(text) for text in texts if is_number(text)}
+    words = {"Na", "Nan"}.difference(codes) if among_words else set()
+
+    def is_missing(cell: str) -> bool:
+        if cell.casefold() in texts:
+            return cell not in words
+        return bool(numbers) and _float(cell) in numbers
+
+    return is_missing
+
+
+def _float(cell: str) -> float:
+    try:
+        return float(cell.replace(",", "."))
+    except ValueError:
+        return math.nan
 
 
 class DecimalMark:
@@ -25,10 +47,7 @@ class DecimalMark:
 
     def number(self, cell: str, line: int, name: str) -> float:
         mark = "," if "," in cell else "." if "." in cell else None
-        try:
-            number = float(cell.replace(",", "."))
-        except ValueError:
-            number = math.nan
+        number = _float(cell)
         if not math.isfinite(number) or "_" in cell:  # float() takes "inf" and "1_0"
             raise FileError(
                 f"line {line}, {name}: {cell!r} is not a plain finite number. Mend it; "
@@ -60,31 +79,21 @@ class DecimalMark:
             )
 
 
-class Numbers:
-    def __init__(self, name: str, decimal: DecimalMark) -> None:
-        self.name, self.decimal, self.values = name, decimal, array("d")
-
-    def read(self, cell: str, line: int) -> float:
-        return self.decimal.number(cell, line, self.name)
-
-
 class Categories:
     """Each distinct text is stored once, and each row holds its code."""
 
-    def __init__(self, name: str, ignore_case: bool | None) -> None:
-        self.name, self.ignore_case, self.values = name, ignore_case, array("i")
-        self.codes: dict[str, int] = {}
-        self.folded: dict[str, str] = {}  # the first spelling of each text
-        self.first_lines: dict[str, int] = {}
+    def __init__(self, ignore_case: bool | None, known: list[str]) -> None:
+        self.ignore_case, self.known = ignore_case, known  # from an earlier file
+        self.codes = {text: code for code, text in enumerate(self.known)}
+        self.folded = {_plain(text): text for text in self.known}  # the first spellings
+        self.places: dict[str, tuple[int, str]] = {}  # where each other text first stood
 
-    def read(self, cell: str, line: int) -> int:
+    def code(self, cell: str, line: int, name: str) -> int:
         if cell not in self.codes:
-            where = f"line {line}, {self.name}"
-            plain = normalize("NFKC", cell).casefold().rstrip(".")
-            merge = self.ignore_case
-            if is_number(cell):  # 1 and 1.0 are the same, unless we are told otherwise
-                plain, merge = re.sub(r"[.,]0*$", "", cell), merge is not False
-            twin = self.folded.setdefault(plain, cell)
+            where = f"line {line}, {name}"
+            # 1 and 1.0 are the same, unless we are told otherwise.
+            merge = self.ignore_case is not False if is_number(cell) else self.ignore_case
+            twin = self.folded.setdefault(_plain(cell), cell)
             if twin != cell and merge is None:
                 raise FileError(
                     f"{where}: {cell!r} and {twin!r} differ only in letter case, a full "
@@ -93,30 +102,42 @@ class Categories:
                 )
             if "\n" in cell or "\r" in cell:
                 raise FileError(f"{where}: the cell spans lines. Look for a stray quote.")
-            if len(self.codes) == MAX_LEVELS:
+            if len(self.codes) >= MAX_LEVELS:
                 raise FileError(
                     f"{where}: over {MAX_LEVELS:,} distinct values, which is the limit for "
                     "classes and categories. Group them, or choose another column."
                 )
             self.codes[cell] = self.codes.get(twin if merge else cell, len(self.codes))
-            self.first_lines[cell] = line
+            self.places[cell] = line, name
         return self.codes[cell]
 
-    def levels(self) -> dict[str, int]:
-        """The texts of the rows that were kept, in sorted order, and their codes."""
+    def levels(self, codes: Array, name: str, baseline: Any) -> dict[str, int]:
+        """The known levels, or else the kept rows' texts, baseline first, with codes."""
         texts = list(self.codes)
-        return dict(sorted((texts[code], code) for code in set(self.values)))
+        found = sorted(texts[int(code)] for code in np.unique(codes))
+        if self.known and (unseen := [text for text in found if text in self.places]):
+            raise FileError(
+                f"line {self.places[unseen[0]][0]}, {name}: the Dataset in like has the "
+                f"levels {self.known}, and not {unseen}. Mend or remove those rows."
+            )
+        baseline = found[0] if baseline is None else str(baseline)
+        if not self.known and baseline not in found:
+            raise FileError(f"{name}: no baseline {baseline!r}. Use one of {found}.")
+        return {text: self.codes[text] for text in self.known or [baseline, *found]}
 
-    def labels(self, decimal: DecimalMark, as_text: bool) -> NDArray:
-        """Numbers if they are written as numbers, and otherwise text."""
-        numeric = [text for text in self.codes if is_number(text)]
-        if as_text or not numeric:
-            return np.array(list(self.codes))[np.asarray(self.values)]
-        values: Array = np.array(
-            [
-                decimal.number(text, line, self.name)
-                for text, line in self.first_lines.items()
-            ]
-        )
-        whole = (values == values.round()).all() and abs(values).max() < 2**53
-        return values.astype(int if whole else float)[np.asarray(self.values)]
+    def labels(self, decimal: DecimalMark, as_text: bool, earlier: NDArray) -> NDArray:
+        """The label of each code: of the `earlier` labels' type, if there are any, and
+        otherwise numbers if they are written as numbers."""
+        new: Any = list(self.places)
+        if earlier.size:
+            as_text = isinstance(earlier[0], str)
+        if not as_text and (earlier.size or any(map(is_number, new))):
+            new = np.array([decimal.number(text, *at) for text, at in self.places.items()])
+            new = new.astype(int) if ((new % 1 == 0) & (abs(new) < 2**53)).all() else new
+        return np.array([*earlier, *new])
+
+
+def _plain(cell: str) -> str:
+    if is_number(cell):
+        return re.sub(r"[.,]0*$", "", cell)
+    return normalize("NFKC", cell).casefold().rstrip(".")

@@ -6,21 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from minireg.datasets import load_csv
+pytestmark = pytest.mark.filterwarnings("error")
 
 CLEAN = "size,mass,kind\n1.5,20,cat\n2.25,-3,dog\n4,1e3,cat\n"
+R_TABLE = '"size" "mass" "kind"\n"7" 1.5 20 "cat"\n"2" 2.25 -3 "dog"\n"5" 4 1e3 "cat"\n'
 X, Y = [[1.5, 20], [2.25, -3], [4, 1000]], ["cat", "dog", "cat"]
-
-
-@pytest.fixture(scope="module")
-def load(tmp_path_factory):
-    path = tmp_path_factory.mktemp("csv") / "pets.csv"
-
-    def load(text, *arguments, **options):
-        path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        return load_csv(path, *arguments, **options)
-
-    return load
 
 
 @pytest.mark.parametrize(
@@ -34,6 +24,15 @@ def load(tmp_path_factory):
         (CLEAN.replace("1.5,20", '"1.5", "20"'), {}),
         ("\n" + CLEAN.replace("\n", "\n,,\n \n"), {}),
         (CLEAN.replace(",", " , "), {}),
+        (CLEAN.replace("1.5,20,cat", '"1.5" , "20"\t, "cat" '), {}),
+        (R_TABLE, {}),
+        (R_TABLE, {"target": 2, "features": [0, 1]}),
+        (R_TABLE.replace(" ", ";").replace(".", ","), {"target": "kind"}),
+        ("size\tmass\tkind\n1\t1.5\t20\tcat\n2\t2.25\t-3\tdog\n5\t4\t1e3\tcat\n", {}),
+        ("size,mass,kind\nTom,1.5,20,cat\nRex,2.25,-3,dog\nKit,4,1e3,cat\n", {}),
+        ('"" ' + R_TABLE, {}),
+        ('"",' + R_TABLE.replace(" ", ","), {}),
+        (",size,mass,kind\n0,1.5,20,cat\n1,2.25,-3,dog\n2,4,1e3,cat\n", {}),
         (CLEAN.replace("\n", ",,\n"), {}),
         (CLEAN.replace(",", "\t"), {}),
         (CLEAN.replace(",", ";"), {}),
@@ -62,7 +61,7 @@ def test_no_header_and_one_row(load):
 
 @given(
     st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=1, max_size=8),
-    st.sampled_from(['say "a"', "b, c", "d;e", "é"]),
+    st.sampled_from(['say "a"', '"a" , "b" ; c', "b, c", "d;e", "é"]),
     st.sampled_from(",;\t"),
     st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
 )
@@ -124,7 +123,26 @@ def test_rows_are_dropped_on_request_and_counted(load):
         ("Pets, 2024\nsize,kind\n1,cat\n2,dog\n", {}, "skip_rows=1"),
         ("a,b\n1.5,0\n-999.0,1\n", {"missing": [-999]}, "line 3.*missing"),
         ("0,1,2\n" + "5,7,1\n" * 6, {}, "header=True"),
-        (",a,b\n1,5,0\n2,6,1\n", {}, "row numbers"),
+        (",a,b\n1.5,5,0\n2.5,6,1\n", {}, "column 1: it has no name"),
+        (",a,b\n1,5,0\n1,6,1\n", {}, "column 1: it has no name"),
+        ("a,,b\n5,1,0\n6,2,1\n", {}, "column 2: it has no name"),
+        ("age,pay\n23,500,1\n31,700,0\n", {}, "line 1: .*fill it in"),
+        ("Pets, by name\nname,size,kind\nRex,1,dog\nTom,2,cat\n", {}, "skip_rows=1"),
+        (
+            'a,note,y\n1,"5 inch,p\n2,x,q\n4,"ok",q\n',
+            {"features": ["a"]},
+            "line 2: a quote",
+        ),
+        ('a,y\n1,p\n2,"q" r\n', {}, "line 3: a quote"),
+        ('a,y\n1,p\n2,"q\nr"\n', {}, "line 3.*spans lines"),
+        ("a,n,y\n1,-2,p\n", {"weight": "n"}, "'n' holds -2"),
+        ("a,n,y\n1,,p\n", {"weight": "n"}, "line 2, column 2.*missing"),
+        ("a,y,n\n1,p,2\n", {"weight": "n"}, "target by name"),
+        ("a,n,y\n1,2,p\n", {"weight": "n", "categorical": "n"}, "also categorical"),
+        ("a,n,y\n1,2,p\n", {"weight": "n", "features": ["a", "n"]}, "or weight among"),
+        (CLEAN, {"missing": {"sise": [0]}}, "'sise' does not pick out"),
+        ("a,y\n1,0\n2,Na\n", {}, "line 3.*missing"),
+        ("a,y\nNa,p\n", {}, "line 2.*missing"),
         ("My pets\n" + CLEAN, {}, "skip_rows=1"),
         ("My pets,,\n\n" + CLEAN, {"target": "kind"}, "skip_rows=2"),
         (CLEAN.replace("cat", "café").encode("cp1252"), {}, "encoding="),
@@ -146,3 +164,79 @@ def test_a_typo_far_down_is_still_an_error(load):
     assert np.array_equal(load("\n".join(rows)).X.ravel(), range(500))
     with pytest.raises(ValueError, match="line 501, column 1"):
         load("\n".join([*rows, "5OO,1"]))
+
+
+def test_a_file_without_labels(load):
+    data = load("a,b\n1,2\n3,4\n", None)
+    assert (data.X.tolist(), data.y) == ([[1, 2], [3, 4]], None)
+    assert repr(data) == "pets.csv: 2 unlabelled rows of ['a', 'b']"
+    assert load("dose mg\n1.5\n3\n", None).X.tolist() == [[1.5], [3]]
+
+
+@pytest.mark.parametrize("weight", ["Freq", "freq", 0])
+def test_weights_are_no_feature_and_stay_with_their_rows(load, weight):
+    with pytest.warns(UserWarning, match="dropped 1 of 4"):
+        data = load(
+            "Freq,a,y\n10,1,p\n7,,p\n0,2,q\n2.5,3,q\n", weight=weight, drop_missing=True
+        )
+    assert (data.feature_names, data.X.tolist()) == (["a"], [[1], [2], [3]])
+    assert data.sample_weight.tolist() == [10, 0, 2.5]
+
+
+@pytest.mark.parametrize(
+    "missing, kept",
+    [
+        ({"glucose": [0]}, [1, 4]),
+        ({1: 0.0}, [1, 4]),
+        ({"glucose": ["0", -999], "births": [7]}, [1]),
+        ({"births": [0]}, [2, 3, 4]),
+        ([-999, "na"], [1, 2, 3]),
+        ([0, "NA"], [4]),
+    ],
+)
+def test_missing_codes_go_by_column_and_numbers_match_as_numbers(load, missing, kept):
+    text = "births,glucose,y\n0,85,1\n1,0,2\n2,0.00,3\n3,-9.99e+02,4\n4,NA,5\n"
+    with pytest.warns(UserWarning, match="dropped"):
+        assert load(text, missing=missing, drop_missing=True).y.tolist() == kept
+
+
+def test_a_list_of_codes_replaces_the_usual_ones(load):
+    assert load("a,y\n1,NA\n2,<NA>\n", missing=["-"]).y.tolist() == ["NA", "<NA>"]
+
+
+@pytest.mark.parametrize("code", ["NA", "na", "nan", "NULL", "<NA>", "#DIV/0!", "#VALUE!"])
+def test_sodium_is_a_label_and_a_code_is_not(load, code):
+    with pytest.warns(UserWarning, match="dropped 1 of 5"):
+        data = load(f"a,y\n1,Na\n2,K\n3,{code}\n4,Cl\n5,Nan\n", drop_missing=True)
+    assert data.y.tolist() == ["Na", "K", "Cl", "Nan"]
+    with pytest.raises(ValueError, match="line 2.*missing"):
+        load("a,y\n1,Na\n2,K\n", missing=["Na"])
+
+
+@pytest.mark.parametrize("top", ["2019,2020,2021", "1999,2005,1", "10,20,30", "1,2,3"])
+def test_numbers_above_1s_and_0s_may_be_a_header(load, top):
+    text = top + "\n" + "1,0,1\n0,1,0\n0,0,1\n"
+    with pytest.warns(UserWarning, match="header=True"):
+        load(text)
+    assert [len(load(text, header=header).y) for header in (True, False)] == [3, 4]
+
+
+def test_years_above_years_are_data(load):
+    assert len(load("1950,2001,1\n1961,2011,0\n1940,1999,1\n").y) == 3
+
+
+@pytest.mark.parametrize(
+    "note", ["one,\ntwo, three", "a; b | c\n" * 80, "x" * 140_000], ids=len
+)
+def test_an_unused_cell_may_be_long_or_of_many_lines(load, note):
+    limit, text = csv.field_size_limit(), f'a,note,y\n1,"{note}",p\n2,,q\n'
+    assert load(text, features=["a"]).y.tolist() == ["p", "q"]
+    line = 4 + note.count("\n")
+    with pytest.raises(ValueError, match=f"line {line}, column 1"):
+        load(text + "3O,,p\n", features=["a"])
+    assert csv.field_size_limit() == limit
+
+
+def test_two_stray_quotes_that_swallow_rows_are_warned_of(load):
+    with pytest.warns(UserWarning, match="Lines 3 to 4 .*quotes"):
+        load('a,note,y\n1,same,p\n2,",q\n3,",p\n', features=["a"])
