@@ -101,8 +101,11 @@ def _softmax_mistake(fn: Activation, z: Array, warned: list[str]) -> str | None:
     return None
 
 
-SIGMOID = Property(_is_sigmoid, logit_vectors())
+_VECTORS = [np.array([z]) for z in exact.TRAPS]
+_MATRICES = [np.array([[0, 0], row]) for z in exact.TRAPS for row in ([0, z], [z, z])]
+
+SIGMOID = Property(_is_sigmoid, logit_vectors(), edges=_VECTORS)
 SIGMOID_OF_A_MATRIX = Property(_is_sigmoid, logit_matrices(), 10)
-LOG_SIGMOID = Property(_is_log_sigmoid, logit_vectors())
+LOG_SIGMOID = Property(_is_log_sigmoid, logit_vectors(), edges=_VECTORS)
 LOG_SIGMOID_OF_A_MATRIX = Property(_is_log_sigmoid, logit_matrices(), 10)
-SOFTMAX = Property(_is_softmax, logit_matrices())
+SOFTMAX = Property(_is_softmax, logit_matrices(), edges=_MATRICES)

@@ -19,12 +19,11 @@ import numpy as np
 from hypothesis import strategies as st
 
 from ..support.aliases import Array
-from .descent import first_moves
 from .faults import Fault, shown
 from .search import Property
 from .strategies import Quadratic
-from .valleys import Valley, valleys
-from .walking import along, moves, walk
+from .valleys import Valley, square_valley, valleys
+from .walking import ASTRAY, SLOW, along, moves, walk
 
 # The right beta for each move is the square of one of these, so no constant will do.
 COUPLINGS = st.permutations([0.5, 0.8, 0.3, 0.6])
@@ -100,7 +99,8 @@ def _is_conjugate(fn: Callable[..., Any], coupling: list[float]) -> None:
                     bowl,
                 )
             n_conjugate += 1
-        roughness += abs(_miss(bowl, theta, move)) / float(move @ bowl.A @ move)
+        # After a search that we could not make exact, the rules for beta differ.
+        roughness += 3 * abs(_miss(bowl, theta, move)) / float(move @ bowl.A @ move)
     if not n_conjugate:
         raise Fault(
             "directions that are conjugate: move . A (the move before) = 0",
@@ -126,9 +126,21 @@ def _mistake(move: Array, last: Array, downhill: Array, right: Array, before: in
 
 
 def _arrives(fn: Callable[..., Any], valley: Valley) -> None:
-    for _ in first_moves(fn, valley):
-        pass
+    try:
+        for _ in walk(fn, valley.objective, valley.theta0, valley.bottom):
+            pass
+    except Fault as fault:
+        if fault.mistake in (SLOW, ASTRAY):
+            fault.mistake += (
+                " Take t from a line search, and go back to -gradient whenever the "
+                "direction is not downhill, and every so often if it jams."
+            )
+        raise
 
 
 CONJUGACY = Property(_is_conjugate, COUPLINGS, 4)
-ARRIVAL = Property(_arrives, valleys(2, 30, 0.1), 20)
+# The bend is slight, so that a search that is exact only on quadratics still works. The
+# last valley is too sharp for a fixed step that suits the others.
+ARRIVAL = Property(
+    _arrives, valleys(2, 12, 1e-4), 15, [square_valley(2, 1e-4), square_valley(1000, 0)]
+)

@@ -15,11 +15,11 @@ from hypothesis import strategies as st
 from ..support.aliases import Array
 from .faults import Fault, call, close, shown
 from .search import Property
-from .valleys import Valley, valleys
+from .valleys import Valley, square_valley, valleys
 from .walking import along, moves, rationed, walk
 
 
-def first_moves(fn: Callable[..., Any], valley: Valley) -> Iterator[tuple[Array, Array]]:
+def _first_moves(fn: Callable[..., Any], valley: Valley) -> Iterator[tuple[Array, Array]]:
     """Yield the first three moves, then see that the rest reach the bottom."""
     points = walk(fn, valley.objective, valley.theta0, valley.bottom)
     yield from islice(moves(points, valley.theta0), 3)
@@ -28,7 +28,7 @@ def first_moves(fn: Callable[..., Any], valley: Valley) -> Iterator[tuple[Array,
 
 
 def _is_gradient_descent(fn: Callable[..., Any], valley: Valley) -> None:
-    for theta, move in first_moves(fn, valley):
+    for theta, move in _first_moves(fn, valley):
         downhill = -valley.objective(theta)[1]
         if not along(move, downhill, 1e-6):
             mistake = "another direction: step against the gradient at the current theta."
@@ -38,7 +38,7 @@ def _is_gradient_descent(fn: Callable[..., Any], valley: Valley) -> None:
             raise Fault(expected, f"the move {shown(move)}", mistake)
     if "learning_rate" not in inspect.signature(fn).parameters:
         return
-    for theta, move in first_moves(partial(fn, learning_rate=0.75), valley):
+    for theta, move in _first_moves(partial(fn, learning_rate=0.75), valley):
         expected_move = -0.75 * valley.objective(theta)[1]
         if not close(move, expected_move, 1e-12):
             raise Fault(
@@ -50,7 +50,7 @@ def _is_gradient_descent(fn: Callable[..., Any], valley: Valley) -> None:
 
 def _is_newton(fn: Callable[..., Any], valley: Valley) -> None:
     """A step may have any length, so that damping passes. The slack allows for a ridge."""
-    for theta, move in first_moves(fn, valley):
+    for theta, move in _first_moves(fn, valley):
         gradient, H = valley.objective(theta)[1].ravel(), valley.hessian(theta)
         right = -np.linalg.solve(H, gradient)
         if along(move.ravel(), right, 0.02):
@@ -72,6 +72,11 @@ def _is_newton(fn: Callable[..., Any], valley: Valley) -> None:
         )
 
 
+# Where t = 1 lands, if the lowest point on the line is at 1. Just short of 2, the value has
+# gone down, but by too little.
+REACHES = [3, 1, 1.999999, 0.01, 1000]
+
+
 class Line(NamedTuple):
     A: Array
     bend: float
@@ -85,16 +90,11 @@ class Line(NamedTuple):
 
 @st.composite
 def _lines(draw: st.DrawFn) -> Line:
-    """`reach` is where t = 1 lands, if the lowest point on the line is at about 1.
-
-    Just short of 2, the value has gone down, but by too little.
-    """
     valley = draw(valleys(1, 10) | valleys(1, 10, 1) | valleys(100, 10_000))
     theta, gradient = valley.theta0, valley.objective(valley.theta0)[1]
     way = draw(st.sampled_from([-gradient, -np.sign(gradient), valley.bottom - theta]))
     lowest = -np.vdot(gradient, way) / np.vdot(way, valley.hessian(theta) @ way.ravel())
-    reach = draw(st.sampled_from([3, 1, 1.999999, 0.01, 10, 1000]))
-    return Line(*valley, reach * lowest * way)
+    return Line(*valley, draw(st.sampled_from(REACHES)) * lowest * way)
 
 
 def _goes_down_enough(fn: Callable[..., Any], line: Line) -> None:
@@ -132,6 +132,12 @@ def _goes_down_enough(fn: Callable[..., Any], line: Line) -> None:
         )
 
 
-GRADIENT_DESCENT = Property(_is_gradient_descent, valleys(0.5, 1.5), 15)
-LINE_SEARCH = Property(_goes_down_enough, _lines(), 100)
-NEWTON = Property(_is_newton, valleys(100, 1000, 100), 25)
+GRADIENT_DESCENT = Property(
+    _is_gradient_descent, valleys(0.5, 1.5), 10, [square_valley(0.25, 0)]
+)
+LINE_SEARCH = Property(
+    _goes_down_enough,
+    _lines(),
+    edges=[Line(np.eye(1), 0, np.zeros(1), np.ones(1), -r * np.ones(1)) for r in REACHES],
+)
+NEWTON = Property(_is_newton, valleys(100, 1000, 100), 20, [square_valley(100, 100)])

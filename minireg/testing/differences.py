@@ -68,5 +68,8 @@ def _is_numerical_gradient(fn: Callable[..., Any], hill: Hill) -> None:
 
 _thetas = rows(3, 1, 1, 4).map(np.ravel) | rows(3, 3, 2, 2)
 NUMERICAL_GRADIENT = Property(
-    _is_numerical_gradient, st.builds(Hill, _thetas, st.sampled_from([0.0, 1e6])), 50
+    _is_numerical_gradient,
+    st.builds(Hill, _thetas, st.sampled_from([0.0, 1e6])),
+    30,
+    [Hill(np.array([[0.0, 1.0, -2.0], [3.0, 0.5, 1.5]]), 1e6)],
 )

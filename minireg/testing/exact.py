@@ -18,6 +18,9 @@ from ..support.aliases import Array
 DIGITS = Context(prec=50, Emin=MIN_EMIN, Emax=MAX_EMAX)
 STEP = Decimal("1e-25")
 
+# Logits at which floats lose digits, round a probability to 1, overflow, and round it to 0.
+TRAPS = [sign * size for size in (20.0, 40.0, 710.0, 750.0, 10_000.0) for sign in (-1, 1)]
+
 decimals = np.vectorize(Decimal, otypes=[object])
 
 

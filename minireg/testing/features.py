@@ -82,4 +82,11 @@ def _mistake(fn: Callable[..., Any], table: Table) -> str:
     return "mixing up the rows, or rounding to integers."
 
 
-POLYNOMIAL_FEATURES = Property(_has_every_product, _tables(), 100)
+POLYNOMIAL_FEATURES = Property(
+    _has_every_product,
+    _tables(),
+    edges=[
+        Table(np.array([[70_000]]), 4),
+        Table(np.array([[2, 3, 5, -7], [0.5, 0, 2, 3]]), 4),
+    ],
+)

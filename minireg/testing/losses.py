@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from numpy.typing import NDArray
 
 from ..support.aliases import Array, Loss
+from .exact import TRAPS
 from .faults import OVERFLOW, Fault, call, close, pair, shown
 from .search import Property, check
 from .strategies import rows
@@ -43,7 +44,9 @@ def check_loss(
 
 
 def sound_loss(classes: int | None) -> Property:
-    return Property(_is_sound, _batches(classes and int(classes)))
+    first = np.eye(classes)[0] if classes else 1  # the trap is the first class's logit
+    edges = [Batch(np.array([z * first]), np.array([y])) for z in TRAPS for y in (0, 1)]
+    return Property(_is_sound, _batches(classes and int(classes)), edges=edges)
 
 
 @st.composite

@@ -105,5 +105,12 @@ def _rounding_mistake(value: float, right_value: float, warned: list[str]) -> st
     return None
 
 
-LOGISTIC_OBJECTIVE = Property(_claim, logistic_cases())
-SOFTMAX_OBJECTIVE = Property(_claim, softmax_cases())
+def _edges(*patterns: Any) -> list[Case]:
+    """A row of each class whose logits are a trap times a pattern, and an easy row."""
+    X, y = np.array([[100.0], [100.0], [0.0]]), np.array([0, 1, 1])
+    weights = (z / 100 * np.array(pattern) for z in exact.TRAPS for pattern in patterns)
+    return [Case(X, y, 0.0, np.array([0 * w, w])) for w in weights]
+
+
+LOGISTIC_OBJECTIVE = Property(_claim, logistic_cases(), edges=_edges(1))
+SOFTMAX_OBJECTIVE = Property(_claim, softmax_cases(), edges=_edges([0, 1], [1, 1]))

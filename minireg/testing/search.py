@@ -2,7 +2,8 @@
 
 import operator
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from random import Random
 from typing import Any, NamedTuple
 
@@ -16,11 +17,16 @@ SHRINK_SECONDS = 2.0  # of processor time. A fairly small input soon beats the s
 
 
 class Property(NamedTuple):
-    """`claim(fn, input)` raises a Fault, or fn's own error, if the input breaks fn."""
+    """`claim(fn, input)` raises a Fault, or fn's own error, if the input breaks fn.
+
+    Random inputs can miss a known trap, so the `edges` are tried when they find nothing.
+    `examples` is for the workbook: the exported checks take it as an argument.
+    """
 
     claim: Callable[[Any, Any], None]
     inputs: SearchStrategy
-    examples: int = 200
+    examples: int = 60
+    edges: Sequence[Any] = ()
 
 
 class Failure(NamedTuple):
@@ -85,6 +91,10 @@ def smallest_failure(rule: Property, fn: Any, seed: int, seconds: float) -> Fail
     except Exception:  # Hypothesis objects to a failure that does not happen again
         if not failures:
             raise
+    with suppress(OutOfTime):
+        for edge in rule.edges:
+            if failures or breaks(edge):
+                break
     return failures[-1] if failures else None  # each was smaller than the one before
 
 

@@ -95,6 +95,6 @@ def _keeps_the_best(fn: Callable[..., Any], run: Run) -> None:
 _losses = st.lists(st.integers(1, 9).map(float), min_size=1, max_size=12)
 EARLY_STOPPING = Property(
     _keeps_the_best,
-    st.builds(Run, _losses, st.integers(1, 4), st.booleans()) | st.sampled_from(TELLING),
-    100,
+    st.builds(Run, _losses, st.integers(1, 4), st.booleans()),
+    edges=TELLING,
 )

@@ -3,6 +3,7 @@
 Use them in properties of your own: `@given(logistic_cases())`.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -94,12 +95,14 @@ def rows(draw: st.DrawFn, largest: int, width: int, fewest: int, most: int) -> A
 def _entries(draw: st.DrawFn, largest: int, width: int) -> st.SearchStrategy:
     """Formulas go wrong among small numbers, and rounding among large ones: draw both."""
     reach = draw(st.sampled_from([largest, min(largest, 40), min(largest, 2)]))
-    parts = draw(
-        st.sampled_from([1, 10, 10**6])
-    )  # whole numbers make the plainest failures
-    return st.tuples(
-        *[st.integers(-reach * parts, reach * parts).map(lambda k: k / parts)] * width
-    )
+    parts = draw(st.sampled_from([1, 10, 10**6]))  # whole numbers fail most plainly
+    return _row(reach, parts, width)
+
+
+@cache  # building a strategy takes longer than drawing from it
+def _row(reach: int, parts: int, width: int) -> st.SearchStrategy:
+    entry = st.integers(-reach * parts, reach * parts).map(lambda k: k / parts)
+    return st.tuples(*[entry] * width)
 
 
 def _some_of(n: int, fewest: int) -> st.SearchStrategy[list[int]]:

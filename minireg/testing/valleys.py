@@ -50,3 +50,9 @@ def valleys(draw: st.DrawFn, gentlest: float, sharpest: float, bend: float = 0) 
         bottom.reshape(shape),
         (bottom + offset).reshape(shape),
     )
+
+
+def square_valley(sharpness: float, bend: float) -> Valley:
+    """One that is sure to have a matrix for theta, and an A that is not diagonal."""
+    A = sharpness * (np.diag([2.0, 3.0, 4.0, 5.0]) + 0.5)
+    return Valley(A, bend, np.eye(2), np.array([[2.0, -1.1], [2.3, -1.9]]))

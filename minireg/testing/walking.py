@@ -11,6 +11,8 @@ from .faults import Fault, close, shown
 
 MAX_EVALUATIONS = 20_000
 NEAR = 1e-4
+SLOW = "steps that are too short, or that swing for ever."
+ASTRAY = "steps that go uphill or are too long, or a division by 0."
 IN_PLACE = "changing the caller's array: write theta = theta - ..., not -=."
 
 
@@ -42,7 +44,7 @@ def walk(
     goal, distance = f"steps that reach {shown(bottom)}", abs(theta0 - bottom).max()
     if distance <= NEAR:
         return
-    f = rationed(objective, theta0.shape, "steps that are too short, or swing for ever.")
+    f = rationed(objective, theta0.shape, SLOW)
     theta = start = theta0.copy()
     steps, kept = fn(f, start), theta0
     if not isinstance(steps, Iterator):
@@ -61,8 +63,7 @@ def walk(
             raise Fault("(theta, value, gradient)", shown(step), mistake)
         away = abs(kept - bottom).max()
         if not away < 1e6 * (1 + distance):
-            mistake = "steps that go uphill or are too long, or a division by 0."
-            raise Fault(goal, shown(theta), mistake)
+            raise Fault(goal, shown(theta), ASTRAY)
         if audited or away <= NEAR:
             _require_honest(step, *objective(kept))
         yield kept

@@ -144,6 +144,20 @@ def test_an_objective_of_the_wrong_form_fails():
         check_logistic_objective(lambda X, y, l2: lambda theta: (0.0, theta[1:]))
 
 
+@pytest.mark.parametrize(
+    "check, fn",
+    [
+        (check_sigmoid, lambda z: np.exp(z) / (1 + np.exp(z))),
+        (check_softmax, lambda z: normalized(z - z.max())),
+        (check_logistic_objective, partial(learner, "overflow")),
+        (check_softmax_objective, partial(learner, "epsilon")),
+    ],
+)
+def test_known_traps_are_found_however_few_the_examples(check, fn):
+    with pytest.raises(AssertionError, match="Smallest failing input"):
+        check(fn, examples=1)
+
+
 def test_an_error_is_the_cause_of_the_report():
     with pytest.raises(AssertionError, match="ZeroDivisionError") as caught:
         check_sigmoid(lambda z: 1 / 0)

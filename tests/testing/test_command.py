@@ -33,10 +33,9 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def hurried(monkeypatch):
     """These tests are about the report. The checks have their full effort elsewhere."""
-    for name, exercise in (EXERCISES | OTHER_CHECKS).items():
-        few = [rule._replace(examples=2) for rule in exercise.properties]
-        table = EXERCISES if name in EXERCISES else OTHER_CHECKS
-        monkeypatch.setitem(table, name, exercise._replace(properties=few))
+    for name, exercise in EXERCISES.items():
+        few = [rule._replace(examples=1, edges=()) for rule in exercise.properties]
+        monkeypatch.setitem(EXERCISES, name, exercise._replace(properties=few))
 
 
 @pytest.fixture
@@ -61,11 +60,7 @@ def test_the_worked_solutions_pass_and_train_iris_and_leave_nothing_behind():
     assert "import minireg" not in SOLUTIONS and "from minireg" not in SOLUTIONS
 
 
-def test_minireg_passes_its_own_checks(capsys, monkeypatch):
-    for name in ["sigmoid", "softmax", "logistic_objective", "softmax_objective"]:
-        few = [rule._replace(examples=5) for rule in EXERCISES[name].properties]
-        # The tests of these functions run their checks in full.
-        monkeypatch.setitem(EXERCISES, name, EXERCISES[name]._replace(properties=few))
+def test_minireg_passes_its_own_checks(capsys):
     assert main([]) == 0
     assert marks(capsys.readouterr().out) == dict.fromkeys(EXERCISES | OTHER_CHECKS, "pass")
 

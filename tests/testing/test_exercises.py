@@ -148,7 +148,7 @@ def by_history(steps, validation_loss, patience):
 
 def by_countdown(steps, validation_loss, patience, bug=None):
     best, left = next(steps)[0], patience
-    lowest = validation_loss(best)
+    lowest = np.inf if bug == "training" else validation_loss(best)
     for theta, value, _ in steps:
         loss = value if bug == "training" else validation_loss(theta)
         if loss < lowest or (bug == "tie" and loss == lowest):

@@ -222,7 +222,7 @@ RIGHT_CONJUGATE_GRADIENTS = [
     cg(dai_yuan, partial(wolfe, flatness=0.1)),
     cg(search=fussy, restart=lambda k, n: k % n == 0),
     cg(search=bold, restart=lambda k, n: k % 2 == 1),
-    without_start(ending(cg(search=secant))),
+    without_start(ending(cg(search=partial(secant, h=1)))),
 ]
 
 
@@ -248,6 +248,7 @@ def test_right_conjugate_gradients_pass(fn, mistake_in):
         (cg(bug="stale"), "stale memory"),
         (cg(bug="old gradient"), "stale memory"),
         (cg(search=lambda *line: 1.0), "too long"),
+        (cg(search=lambda *line: 0.01), "too long"),
         (lambda f, theta: islice(cg()(f, theta), 3), "too soon"),
         (lambda f, theta: cg()(f, theta.ravel()), "matrix"),
         (solutions.newton, "first direction"),
