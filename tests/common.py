@@ -33,16 +33,13 @@ def weights(model):
 
 
 def hessian(X, theta, l2=0.0, sample_weight=None):
-    """Row by row, from the definition; ordered as theta.ravel() is."""
-    rows, w = (
-        np.c_[np.ones(len(X)), X],
-        np.ones(len(X)) if sample_weight is None else sample_weight,
-    )
-    K, H = theta[0].size, 0
-    for row, weight in zip(rows, w, strict=True):
-        z = np.r_[0, row @ theta] if theta.ndim == 1 else row @ theta
-        p = np.exp(z - np.logaddexp.reduce(z))[-K:]
-        H = H + weight * np.kron(np.outer(row, row), np.diag(p) - np.outer(p, p))
+    """From the definition, a sum of x x' (x) (diag(p) - p p'); ordered as theta.ravel()."""
+    rows, K = np.c_[np.ones(len(X)), X], theta[0].size
+    w = np.ones(len(X)) if sample_weight is None else sample_weight
+    z = np.c_[np.zeros(len(X)), rows @ theta] if theta.ndim == 1 else rows @ theta
+    p = np.exp(z - np.logaddexp.reduce(z, axis=1)[:, None])[:, -K:, None]
+    spread = p * np.eye(K) - p * p.transpose(0, 2, 1)
+    H = np.einsum("r,ri,rj,rkl->ikjl", w, rows, rows, spread).reshape(theta.size, -1)
     return (H + l2 * np.diag(np.repeat([0] + [1] * X.shape[1], K))) / w.sum()
 
 

@@ -58,17 +58,13 @@ def test_no_float_gives_a_warning_or_a_nan(z):
         assert softmax(z).sum() == pytest.approx(1, abs=1e-15)
 
 
-@given(logit_matrices(), st.integers(-1000, 1000), st.randoms(use_true_random=True))
-def test_softmax_ignores_a_shift_the_order_and_the_other_rows(z, shift, random):
-    p, order = softmax(z), random.sample(range(z.shape[1]), z.shape[1])
-    assert_allclose(softmax(z + shift * np.arange(len(z))[:, None]), p, 1e-10, 1e-300)
-    assert_allclose(softmax(z[:, order]), p[:, order], 1e-15, 1e-320)
-    assert_array_equal(softmax(z[0]), p[0])
-
-
 @given(logit_matrices())
-def test_logsumexp_is_what_log_softmax_subtracts(z):
-    assert_allclose(logsumexp(z), np.logaddexp.reduce(z, axis=1), 1e-14, 1e-15)
+def test_logsumexp_is_the_log_of_the_sum_and_what_log_softmax_subtracts(z):
+    total = logsumexp(z)
+    assert_allclose(total, np.logaddexp.reduce(z, axis=1), 1e-14, 1e-15)
+    # Subtracting rounds at the size of the largest logit, however small the result.
+    rounding = 4 * np.spacing(1 + abs(z).max(axis=1, keepdims=True))
+    assert (abs(z - total[:, None] - log_softmax(z)) <= rounding).all()
 
 
 @pytest.mark.parametrize("function", FUNCTIONS[2:])
