@@ -46,7 +46,7 @@ class DecimalMark:
         self.hundreds: set[str] = set()  # and with one such as 950
 
     def number(self, cell: str, line: int, name: str) -> float:
-        mark = "," if "," in cell else "." if "." in cell else None
+        mark = "." if "." in cell else "," if "," in cell else None
         number = _float(cell)
         if not math.isfinite(number) or "_" in cell:  # float() takes "inf" and "1_0"
             raise FileError(
@@ -91,9 +91,11 @@ class Categories:
     def code(self, cell: str, line: int, name: str) -> int:
         if cell not in self.codes:
             where = f"line {line}, {name}"
-            # 1 and 1.0 are the same, unless we are told otherwise.
-            merge = self.ignore_case is not False if is_number(cell) else self.ignore_case
             twin = self.folded.setdefault(_plain(cell), cell)
+            # 1 and 1.0 are the same unless we are told otherwise, as is an accent
+            # that Unicode can spell in two ways.
+            same = is_number(cell) or normalize("NFC", cell) == normalize("NFC", twin)
+            merge = self.ignore_case is not False if same else self.ignore_case
             if twin != cell and merge is None:
                 raise FileError(
                     f"{where}: {cell!r} and {twin!r} differ only in letter case, a full "

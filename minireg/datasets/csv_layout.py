@@ -57,6 +57,7 @@ def split_rows(
 def numbered_rows(lines: Iterable[str], mark: str, skipped: int) -> Iterator[Row]:
     """The rows that are not blank, split at `mark`."""
     # Strict quoting would refuse spaces after a closing quote, so we take them out.
+    # The pattern passes over "", which is a quote inside a cell.
     d = re.escape(mark)
     padding = re.compile(rf'"(?<![^" {d}]"")[^\S\r\n{d}]+(?=[\r\n{d}]|$)')
     tidy = (padding.sub('"', line) if '"' in line else line for line in lines)
@@ -79,9 +80,8 @@ def numbered_rows(lines: Iterable[str], mark: str, skipped: int) -> Iterator[Row
 def spans_rows(cells: list[str], mark: str) -> bool:
     """Whether each line of a row would pass for a row, as between two ditto marks."""
     lines = [line.split(mark) for line in mark.join(cells).splitlines()]
-    return {(len(row), is_number(row[0])) for row in lines} == {
-        (len(cells), is_number(cells[0]))
-    }
+    shapes = {(len(row), is_number(row[0])) for row in lines}
+    return shapes == {(len(cells), is_number(cells[0]))}
 
 
 def likely_delimiter(text: str) -> str:
@@ -137,9 +137,8 @@ def has_header(head: list[Row], is_missing: Callable[[str], bool]) -> bool:
         below = texts_at(j, head[1:])
         if is_missing(cell):
             continue
-        n_years += bool(YEAR.fullmatch(cell) and below) and not any(
-            map(YEAR.fullmatch, below)
-        )
+        if YEAR.fullmatch(cell) and below and not any(map(YEAR.fullmatch, below)):
+            n_years += 1
         if is_number(cell) or cell in below:
             data.append(j)
         elif 2 * sum(map(is_number, below)) > len(below):
@@ -184,4 +183,4 @@ def position(column: Column, names: list[str]) -> int:
 
 
 def is_number(cell: str) -> bool:
-    return bool(re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", cell.strip()))
+    return bool(re.fullmatch(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?", cell.strip()))

@@ -213,7 +213,7 @@ def _read(
                     "Fill it in, or pass drop_missing=True to leave out such rows."
                 )
         if len(values) == len(readers):
-            kept.extend(values)
+            kept.fromlist(values)
         else:
             n_dropped += 1
         if len(kept) > MAX_ENTRIES:

@@ -2,6 +2,7 @@
 
 import pickle
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -129,3 +130,17 @@ def test_a_model_takes_the_second_file_only_when_it_is_read_alike(load, train):
     assert (model.predict_proba(load(text, like=train)) == model.predict_proba(X)).all()
     with pytest.raises(ValueError, match="like"):
         model.predict(load(text, categorical=["mode"]))
+
+
+def test_an_accent_is_one_level_however_unicode_spells_it(load):
+    train = load("mode,y\nbus,0\nv\u00e9lo,1\n", categorical=["mode"])
+    assert load("mode,y\nve\u0301lo,1\n", like=train).X.tolist() == [[1]]
+
+
+def test_a_dataset_pickled_by_release_0_1_0_serves_too():
+    stored = Path(__file__).parents[1] / "stored" / "objects-0.1.0.pickle"
+    old = pickle.loads(stored.read_bytes())[0]["penguins"][0]
+    with pytest.warns(UserWarning, match="dropped"):
+        again = datasets.load_csv(datasets.PENGUINS_CSV, like=old, drop_missing=True)
+    assert (again.X == old.X).all() and (again.y == old.y).all()
+    assert old.rows([1]).sample_weight is None
