@@ -106,6 +106,8 @@ def mutate(file, suite, records):
         if key not in trusted:
             control = mutant._replace(source=source)
             trusted[key] = not suite.first_failure(control, {test: records[test]})
+            if not trusted[key]:
+                print(f"Left out, as it fails alone with no mutant: {test}", flush=True)
         return trusted[key]
 
     def judge(number):
