@@ -13,7 +13,7 @@ SHAPES = "shapes that do not line up. Check each axis, and keepdims=True."
 # What an exception of each kind usually means here. The first that fits is used.
 USUAL_CAUSES = {
     OverflowError: OVERFLOW,
-    np.linalg.LinAlgError: "a matrix that is singular, or not square.",
+    np.linalg.LinAlgError: "a singular matrix, or shapes that do not fit. Print them.",
     ValueError: SHAPES + " An `if` takes one number: for an array, use np.where.",
     IndexError: "an index for an array of another shape. Print the shapes.",
     NameError: "a misspelt name, or a missing import.",

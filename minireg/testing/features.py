@@ -77,7 +77,7 @@ def _mistake(fn: Callable[..., Any], table: Table) -> str:
         return "the last degree is left out: range(1, degree + 1) includes it."
     if wanted - set(terms):
         return "terms left out. x1, x1 x1 and x1 x2 all count, for any number of columns."
-    if table.X.dtype.kind == "i":
+    if table.X.dtype.kind == "i" and abs(_products(*table)).max() > 2**31:
         return "integers, which wrap around when they overflow. Convert X to floats first."
     return "mixing up the rows, or rounding to integers."
 

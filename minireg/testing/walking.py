@@ -11,7 +11,7 @@ from .faults import Fault, close, shown
 
 MAX_EVALUATIONS = 20_000
 NEAR = 1e-4
-SLOW = "steps that are too short, or that swing for ever."
+SLOW = "steps that are too short, that swing for ever, or that are never yielded."
 ASTRAY = "steps that go uphill or are too long, or a division by 0."
 IN_PLACE = "changing the caller's array: write theta = theta - ..., not -=."
 

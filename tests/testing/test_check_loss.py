@@ -1,5 +1,8 @@
 """check_loss passes any loss that agrees with itself, and says how the others do not."""
 
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -81,3 +84,10 @@ def via_probability(z, y, epsilon=0.0, sigmoid=sigmoid):
 def test_unsound_losses_fail(fn, mistake):
     with pytest.raises(AssertionError, match=f"Likely mistake: .*{mistake}"):
         check_loss(fn)
+
+
+def test_the_manuals_example_runs():
+    page = (Path(__file__).parents[2] / "docs/testing.md").read_text("utf-8")
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", page, re.S)[1], names)
+    assert names["hinge"](np.array([0.25]), np.array([1])) == (0.75, [-1])
