@@ -1,22 +1,24 @@
 """How does a score become a probability?
 
-    sigmoid(z)   = 1 / (1 + exp(-z))             two classes
-    softmax(z)_k = exp(z_k) / sum_j exp(z_j)     any number of classes
-
-The scores z are called logits. Typed in as they stand, these formulas overflow
-at exp(710), and the log of their result is useless once it has rounded to 0 or 1.
-So we never take exp of a positive number, and never the log of a probability.
-
->>> float(np.log(sigmoid(45)))
-0.0
->>> print(f"{log_sigmoid(45):.3g}")
--2.86e-20
+The scores z are called logits. Each function stands here twice: as the plain formula,
+with an input that breaks it, and then as the library runs it. The mends are always
+two: never take exp of a positive number, and never the log of a probability.
 """
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Array = NDArray[np.float64]
+from .support.aliases import Array
+
+
+def plain_sigmoid(z: Array) -> Array:
+    """For two classes. It overflows at exp(710), and the log of its 0 is infinite:
+
+    >>> with np.errstate(all="ignore"):
+    ...     print(np.log(plain_sigmoid(-800)), log_sigmoid(-800))
+    -inf -800.0
+    """
+    return 1 / (1 + np.exp(-z))
 
 
 @np.errstate(under="ignore")  # exp(-800) rounds to 0, which is the right answer
@@ -36,26 +38,42 @@ def log_sigmoid(z: ArrayLike) -> Array:
     return np.minimum(z, 0) - np.log1p(np.exp(-np.abs(z)))
 
 
+def plain_softmax(z: Array) -> Array:
+    """For any number of classes. A large logit makes it inf / inf:
+
+    >>> with np.errstate(all="ignore"):
+    ...     print(plain_softmax([0, 900, 901]), softmax([0, 900, 901]).round(2))
+    [ 0. nan nan] [0.   0.27 0.73]
+    """
+    exps = np.exp(z)
+    return exps / exps.sum(axis=-1, keepdims=True)
+
+
+@np.errstate(all="ignore")
+def shift_and_exp(z: Array, axis: int = -1) -> tuple[Array, Array]:
+    """z - max(z) and its exp. Softmax is blind to the shift, and exp stays <= 1."""
+    top = z.max(axis, keepdims=True)
+    shifted = z - top
+    if np.isinf(top).any():
+        shifted[z == top] = 0  # as inf - inf is NaN
+    return shifted, np.exp(shifted)
+
+
 @np.errstate(under="ignore")
 def softmax(z: ArrayLike, axis: int = -1) -> Array:
-    """Probabilities that sum to 1 along `axis`.
-
-    >>> softmax([0, 900, 901]).round(4)
-    array([0.    , 0.2689, 0.7311])
-    """
-    _, exps = _shift_and_exp(z, axis)
+    """Probabilities that sum to 1 along `axis`."""
+    _, exps = _to_the_last_digit(z, axis)
     return exps / _sum(exps, axis)
 
 
 @np.errstate(under="ignore")
 def log_softmax(z: ArrayLike, axis: int = -1) -> Array:
     """log(softmax(z)) along `axis`."""
-    shifted, exps = _shift_and_exp(z, axis)
+    shifted, exps = _to_the_last_digit(z, axis)
     # The largest entry's exp is exactly 1. Keep it out of the sum, and log1p
     # sees the others however small they are.
-    others = exps.copy()
-    np.put_along_axis(others, np.argmax(shifted, axis, keepdims=True), 0, axis)
-    return shifted - np.log1p(_sum(others, axis))
+    np.put_along_axis(exps, np.argmax(shifted, axis, keepdims=True), 0, axis)
+    return shifted - np.log1p(_sum(exps, axis))
 
 
 def logsumexp(z: ArrayLike, axis: int = -1) -> Array:
@@ -65,17 +83,18 @@ def logsumexp(z: ArrayLike, axis: int = -1) -> Array:
     return z.max(axis) - log_softmax(z, axis).max(axis)
 
 
-@np.errstate(over="ignore", invalid="ignore")  # infinite entries are dealt with
-def _shift_and_exp(z: ArrayLike, axis: int) -> tuple[Array, Array]:
-    """z - max(z) and its exp. Softmax is blind to the shift, and exp stays <= 1."""
+@np.errstate(all="ignore")
+def _to_the_last_digit(z: ArrayLike, axis: int) -> tuple[Array, Array]:
+    """`shift_and_exp`, mended. z - max(z) rounds, and exp magnifies that up to 700 times.
+
+    Knuth's TwoSum undoes the subtraction and compares, which shows what was lost.
+    Then exp(shifted + lost) = exp(shifted) (1 + lost), as `lost` is tiny.
+    """
     z = np.atleast_1d(np.asarray(z, dtype=float))
+    shifted, exps = shift_and_exp(z, axis)
     top = z.max(axis, keepdims=True)
-    shifted = np.where(z == top, 0.0, z - top)  # `where`, as inf - inf is NaN
-    # The subtraction rounds, and exp would magnify that up to 700 times. Knuth's
-    # TwoSum recovers what was lost, and exp(shifted + lost) = exp(shifted) (1 + lost).
     z_kept = shifted + top
     lost = (z - z_kept) - (top - (z_kept - shifted))
-    exps = np.exp(shifted)
     return shifted, exps + exps * np.where(np.isfinite(lost), lost, 0.0)
 
 

@@ -19,16 +19,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .objectives import Objective, checked_call
-from .support.aliases import Array
+from .support import checks
+from .support.aliases import Array, Index, Objective
 
 EPSILON = float(np.finfo(float).eps)
 TINY = float(np.finfo(float).tiny)  # floats below this lose digits
 STEP = EPSILON ** (1 / 3)  # balances the formula's error, h^2, and rounding's, 1 / h
 AGREEMENT = 1e-6  # two slopes this close, relative to their size, are the same
 LADDER = 10.0 ** np.arange(-20, 0)  # steps to try where STEP does not agree
-
-Index = tuple[int, ...]
 
 
 def numerical_gradient(
@@ -70,6 +68,11 @@ class GradientReport:
         return self.ok
 
     def __repr__(self) -> str:
+        if np.isnan(self.numerical):
+            return (
+                f"The gradient cannot be checked: f is not finite beside the point, along "
+                f"entry {list(self.index)}. Choose a point further inside f's domain."
+            )
         verdict = "right, as far as can be measured" if self.ok else "WRONG"
         return (
             f"The gradient is {verdict}. Its worst entry, {list(self.index)}, is "
@@ -85,57 +88,52 @@ def check_gradient(f: Objective, theta: ArrayLike) -> GradientReport:
     One point is not enough: at theta = 0, a forgotten penalty has no slope to miss.
     """
     theta = np.array(theta, dtype=float)
-    value, again = checked_call(f, theta)[0], checked_call(f, theta)[0]
-    if not np.isfinite(value):
-        raise ValueError("f is not finite at theta: check it at a point where it is.")
-    if not np.isclose(value, again, rtol=1e-12, atol=0):
-        raise ValueError("f gives two values at one theta: hold its randomness fixed.")
+    checks.finite_and_repeatable(f, theta)
     report = _worst_entry(f, theta)
     spread = 0.1 * np.where(theta == 0, 1, abs(theta))
     for nudge in np.random.default_rng(0).uniform(-1, 1, (2, *theta.shape)):
         point = np.asarray(theta + spread * nudge)
-        if report.ok and np.isfinite(checked_call(f, point)[0]):
+        if report.ok and np.isfinite(checks.call(f, point)[0]):
             report = max(report, _worst_entry(f, point), key=lambda r: r.excess)
     return report
 
 
 def _worst_entry(f: Objective, theta: Array) -> GradientReport:
-    value, gradient = checked_call(f, theta)
+    value, gradient = checks.call(f, theta)
     reports = []
     for i in np.ndindex(theta.shape):
         claimed = gradient.item(i)
         down, up, h = _either_side(f, theta, i, STEP * (abs(theta.item(i)) or 1))
         slope, margin = (up - down) / (2 * h), 0.0
         if not abs(slope - claimed) < AGREEMENT * abs(slope):
-            slope, margin = _second_opinion(f, theta, i, value)
+            slope, margin = _surest_slope(f, theta, i, value)
         margin += AGREEMENT * abs(slope)
         reports.append(GradientReport(theta, i, claimed, float(slope), float(margin)))
     return max(reports, key=lambda r: r.excess)
 
 
-def _second_opinion(
+def _surest_slope(
     f: Objective, theta: Array, i: Index, value: float
 ) -> tuple[float, float]:
-    """Entry i's slope and its margin. Skip this on a first reading.
+    """Entry i's slope and its margin, where the usual step disagreed with the gradient.
 
-    The usual step disagreed, but it may be the step that is at fault. So we try steps of
-    every length, give each an error bar, and keep the surest.
+    The step may be at fault. One too short sees only rounding, and one too long sees the
+    curve bend. So we try steps of every length, and give each an error bar with both in it.
+    From short steps to long ones the bars shrink and then grow, and we keep the smallest.
     """
     size = abs(theta.item(i))
     steps = LADDER * max(1, size)
-    down, up, h = np.transpose(
-        [_either_side(f, theta, i, h) for h in steps[steps > 1e-13 * size]]
-    )
+    steps = steps[steps > 1e-13 * size]  # shorter ones would hardly move the entry
+    down, up, h = np.transpose([_either_side(f, theta, i, h) for h in steps])
     slopes, changes = (up - down) / (2 * h), abs(up - value)
     rounding = np.spacing(abs(value))
     if not changes.all():  # the least change shows how coarsely f rounds, even to float32
         rounding += changes[changes > 0].min(initial=1e-6 * abs(value))
-    # The true slope lies between the two one-sided slopes, give or take that rounding,
-    # and is no surer than its agreement with the next step. We allow ten times as much.
-    doubts = (abs(up - 2 * value + down) + rounding) / h
-    bars = 10 * (doubts[:-1] + abs(np.diff(slopes)))
+    bend = abs((up - value) - (value - down))  # the true slope lies between the two sides'
+    drift = abs(np.diff(slopes))  # and is no surer than its agreement with the next step
+    bars = 10 * (((bend + rounding) / h)[:-1] + drift)  # tenfold, to be on the safe side
     best, margin = np.nan, np.inf
-    for slope, bar in zip(slopes, bars, strict=False):  # shortest step first
+    for slope, bar in zip(slopes, bars, strict=False):
         seen = best != 0  # or else the steps have been too short to see anything
         if seen and bar > 5 * margin:
             break  # we are past the best; longer steps may jump over what these saw
@@ -149,12 +147,7 @@ def _either_side(
 ) -> tuple[float, float, float]:
     """f's value h below and h above entry i, and the h that floats really allow."""
     h = (abs(theta[i]) + h) - abs(theta[i])
-    values = []
-    for move in (-h, h):
-        point = theta.copy()
-        point[i] += move
-        value = f(point)
-        values.append(
-            np.asarray(value[0] if isinstance(value, tuple | list) else value).item()
-        )
-    return values[0], values[1], h
+    below, above = theta.copy(), theta.copy()
+    below[i] -= h
+    above[i] += h
+    return checks.value_of(f(below)), checks.value_of(f(above)), h

@@ -14,8 +14,8 @@ README = (ROOT / "README.md").read_text(encoding="utf-8")
 SOURCES = sorted((ROOT / "minireg").rglob("*.py"))
 LESSONS = sorted((ROOT / "tutorials").glob("[0-9][0-9]_*.py"))
 
-READING_ORDER = """support activations losses objectives gradcheck optimize features problem
-conditioning separation inference fitting tables models metrics splitting selection summary
+READING_ORDER = """support activations losses objectives gradcheck optimize features
+fitting tables models metrics splitting selection summary
 datasets plots testing""".split()
 PERMITTED = {"plots": "matplotlib", "testing": "hypothesis", "models": "sklearn"}
 

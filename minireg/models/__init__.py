@@ -1,7 +1,7 @@
 """The front door: whatever users pass becomes one clean problem, or a clear error."""
 
+from .doubts import ConvergenceWarning, SeparationWarning
 from .regression import LogisticRegression, Model, SoftmaxRegression, fits_along
-from .training import ConvergenceWarning, SeparationWarning
 
 __all__ = [
     "ConvergenceWarning",

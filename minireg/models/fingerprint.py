@@ -14,8 +14,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..features import one_hot
+from ..fitting.problem import Problem
 from ..support.aliases import Array
-from .training import Problem
 
 N_SUMS = 32  # a model with this many terms seems to contain every other
 

@@ -16,9 +16,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..fitting.problem import Problem
 from ..tables import Report, Table, p_value_text
 from .fingerprint import Fingerprint, fingerprint
-from .training import Fit, Problem
+from .training import Fit
 
 
 def chi_square_tail(statistic: float, df: int) -> float:
@@ -104,7 +105,7 @@ def likelihood_of(fit: Fit, problem: Problem, n_classes: int, watched: bool) -> 
         rows = (
             "it was stopped early, at its best validation loss. Refit without validation."
         )
-    elif fit.separated:
+    elif fit.result.status == "separated":
         rows = "its classes are separated. Drop or merge the columns that separate them."
     elif not fit.result.converged:
         rows = "it did not converge. Refit with the default solver, tol and max_iter."

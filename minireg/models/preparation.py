@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..features import MAX_DEGREE, polynomial_features
+from ..fitting.problem import Problem
 from ..support.aliases import Array
 from . import inputs, targets
 from .cautions import warn_of_categories
-from .training import Problem
 
 
 class Prepared(NamedTuple):

@@ -1,7 +1,7 @@
 """Finding the minimum of any `f(theta) -> (value, gradient)`.
 
-Read in this order: step, gradient_descent, line_search, conjugate_gradient, shanno,
-stopping. The other two files, result and logbook, hold no mathematics.
+Read in this order: step, gradient_descent, stopping, line_search, conjugate_gradient,
+shanno, newton.
 """
 
 from .result import Result

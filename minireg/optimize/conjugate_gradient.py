@@ -12,16 +12,13 @@ minimum. The three rules for beta agree there, and differ on other functions.
 [1.01, 0.97, 0.0]
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
-from ..support.aliases import Array, Objective
+from ..support.aliases import Array, Objective, Rule
 from .line_search import line_search
 from .step import Step
-
-# (the new gradient, the old gradient, the old direction) -> beta
-Rule = Callable[[Array, Array, Array], float]
 
 FLATNESS = 0.1  # these rules assume that each line search was nearly exact
 

@@ -1,4 +1,4 @@
-"""Can conjugate gradient do without a careful line search?
+"""Can conjugate gradient also tell us how far to go?
 
 Shanno (1978) saw that the conjugate direction can be written
 
@@ -6,11 +6,12 @@ Shanno (1978) saw that the conjugate direction can be written
 
 where M is a guess at 1 / curvature, as a matrix, corrected so that it explains the
 last step: M (change in gradient) = (change in theta). With exact line searches that is
-Hestenes-Stiefel. With rough ones it still points downhill, and it comes with a
-length, so t = 1 is a good first trial. This is `method="cg"`.
+Hestenes-Stiefel's direction. But it comes with a length, so t = 1 is a good first trial,
+and it points downhill however inexact the search was. This is `method="cg"`.
 
-M remembers two steps, the last one and the one at the last restart. Remember the
-last ten instead and you have L-BFGS.
+A restart forgets all steps but the newest. One is due when Powell's test says that the
+surface has changed, or after n steps, which would have finished a quadratic. Until the
+next, M keeps that step and the latest. Keep the last ten instead and you have L-BFGS.
 
 >>> f = lambda t: (t[0] ** 2 + 100 * t[1] ** 2, t * [2, 200])
 >>> steps = shanno(f, np.ones(2))
@@ -18,17 +19,14 @@ last ten instead and you have L-BFGS.
 [101.0, 0.98, 0.02, 0.0]
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
-from ..support.aliases import Array, Objective
+from ..support.aliases import Array, Objective, Operator
 from .conjugate_gradient import FLATNESS, needs_restart
 from .line_search import line_search
 from .step import Step
-
-# A matrix, known only by what it does to a vector. None is ever built here.
-Operator = Callable[[Array], Array]
 
 
 def shanno(f: Objective, theta: Array) -> Iterator[Step]:
@@ -40,7 +38,10 @@ def shanno(f: Objective, theta: Array) -> Iterator[Step]:
 def steps_after(
     f: Objective, step: Step, guess: Operator, flatness: float
 ) -> Iterator[Step]:
-    """Go on from `step`, with `guess` as the first M, until no step is acceptable."""
+    """Go on from `step`, with `guess` as the first M, until no step is acceptable.
+
+    No matrix is ever built: M is a function that multiplies a vector by it.
+    """
     M, age = guess, 0  # age counts the steps since the last restart
     while True:
         old = step
@@ -50,8 +51,8 @@ def steps_after(
         move, change = step.theta - old.theta, step.gradient - old.gradient
         if not (found and np.vdot(move, change) > 0):
             if age == 0:
-                return
-            M, age = guess, 0  # what we remembered led nowhere
+                return  # the bare guess failed too
+            M, age = guess, 0  # what we remembered led nowhere, so forget all of it
         elif age in (0, move.size) or needs_restart(step.gradient, old.gradient):
             M = at_restart = corrected(resized(guess, move, change), move, change)
             age = 1

@@ -1,1 +1,1 @@
-"""What would crowd the mathematics: names of types, checks of arguments, and bookkeeping."""
+"""What would crowd the mathematics: names of types, checks of arguments, bookkeeping."""

@@ -202,7 +202,7 @@ def test_progress_is_printed_ever_more_rarely(capsys):
         ({"f": lambda t: (0, np.ones(1))}, "theta's shape"),
         ({"validation_loss": lambda t: np.nan, "max_iter": 0}, "validation_loss"),
         ({"method": "bfgs"}, "Unknown method"),
-        ({"method": "newton"}, "Unknown method"),
+        ({"method": "newton"}, "hessian"),
         ({"method": "dfp"}, "Unknown method"),
         ({"method": "gd", "rule": "polak_ribiere"}, "'cg' alone"),
         ({"method": "adam", "rule": "polak_ribiere"}, "'cg' alone"),

@@ -17,10 +17,9 @@ True
 import numpy as np
 from numpy.typing import NDArray
 
-from .conditioning.curvature import gram, hessian, unit_diagonal
-from .objectives import logits
+from ..support.aliases import Array
+from .curvature import hessian, hessian_given
 from .problem import Problem
-from .support.aliases import Array
 
 RULED_OUT = 12.0  # a lead in logits: odds of 160,000 to 1
 FLAT = 1e-13  # an eigenvalue this small, relatively, is a zero with rounding on it
@@ -28,15 +27,14 @@ LEVEL = 1e-7  # and so is a lead
 MAX_PARAMETERS = 3000  # beyond this, only complete separation is looked for
 
 
-def is_separated(problem: Problem, theta: Array) -> bool:
-    """theta is where an unpenalized fit ended."""
-    theta = against_first_class(theta)
+def is_separated(problem: Problem, theta: Array, finished: bool = True) -> bool:
+    """theta is where an unpenalized fit ended, or was cut short."""
     fitted = leads(problem, theta)
-    live = fitted < RULED_OUT
-    if (fitted > 0).sum() == theta.shape[1] * len(fitted):
+    if (fitted <= 0).sum() == len(fitted):  # a row's only 0 is its lead over itself
         return True  # every row is classified right, so theta itself is the direction
-    while not live.all() and theta.size <= MAX_PARAMETERS:
-        lead = leads(problem, level_part(problem.X, live, theta))
+    live = fitted < RULED_OUT
+    while finished and not live.all() and theta.size <= MAX_PARAMETERS:
+        lead = leads(problem, level_part(problem, live, theta))
         harmed = lead < -LEVEL * abs(lead).max()
         if not harmed.any():
             return bool(lead.max() > 1)
@@ -47,33 +45,28 @@ def is_separated(problem: Problem, theta: Array) -> bool:
     return False
 
 
-def against_first_class(theta: Array) -> Array:
-    """(n + 1, K - 1): the weights with class 0's held at zero, for either model."""
-    return theta[:, None] if theta.ndim == 1 else theta[:, 1:] - theta[:, :1]
-
-
 def leads(problem: Problem, theta: Array) -> Array:
     """(m, K): how far each row's true class is ahead of each class."""
-    z = np.column_stack([np.zeros(len(problem.y)), logits(problem.X, theta)])
+    z = problem.class_logits(theta)
     return z[np.arange(len(z)), problem.y][:, None] - z
 
 
-def level_part(X: Array, live: NDArray[np.bool_], theta: Array) -> Array:
+def level_part(problem: Problem, live: NDArray[np.bool_], theta: Array) -> Array:
     """The part of theta that gives all the live classes of a row the same logit.
 
     Those are the directions with no curvature when only the live classes are possible.
     """
-    K, p = live.shape[1], live / live.sum(axis=1, keepdims=True)
-    H = hessian(X, p[:, 1:], (p * (1 - p))[:, 1:])
-    G = np.kron(np.eye(K - 1) - 1 / K, gram(X, np.ones(len(X))))  # how far all logits move
-    size = unit_diagonal(H)
-    size = np.where(np.isinf(size), np.sqrt(G.diagonal()), size)
-    size[size == 0] = np.inf  # a constant column
-    curvatures, directions = np.linalg.eigh(H)
-    flat = directions[:, curvatures <= FLAT * curvatures[-1]] / size[:, None]
-    # Some flat directions move no logit at all: those come from duplicate columns. Of
-    # the others, take the mix whose logits come closest to theta's.
-    reach, turn = np.linalg.eigh(flat.T @ G @ flat)
+    problem = Problem(problem.X, problem.y, problem.n_logits)  # weights play no part
+    H = hessian_given(problem, live / live.sum(axis=1, keepdims=True))
+    G = hessian(problem, problem.zeros())  # says how far a direction moves all the leads
+    scale = np.sqrt(np.where(H.diagonal() > 0, H.diagonal(), G.diagonal()))
+    scale[scale == 0] = 1  # a constant column
+    curvatures, directions = np.linalg.eigh(H / scale / scale[:, None])
+    flat = directions.T[curvatures <= FLAT * curvatures[-1]] / scale
+    flat = problem.balanced(flat.reshape(-1, *theta.shape)).reshape(flat.shape)
+    # Some flat directions move no lead at all. Of the others, take the mix whose leads
+    # come closest to theta's.
+    reach, turn = np.linalg.eigh(flat @ G @ flat.T)
     moving = reach > LEVEL
-    flat = flat @ turn[:, moving] / np.sqrt(reach[moving])
-    return (flat @ (flat.T @ G @ theta.T.ravel())).reshape(theta.T.shape).T
+    flat = (turn[:, moving] / np.sqrt(reach[moving])).T @ flat
+    return (flat.T @ (flat @ (G @ theta.ravel()))).reshape(theta.shape)

@@ -1,0 +1,95 @@
+"""Can this fit be trusted? If not, one warning names the likeliest cause and the remedy."""
+
+from typing import Any
+
+import numpy as np
+
+from ..features import polynomial_names
+from ..fitting.columns import middle
+from ..fitting.problem import Problem
+from ..objectives import logits
+from ..optimize import Result
+from ..support.aliases import Array
+from ..support.logbook import went_uphill
+from .cautions import warn
+
+JUMP = 1e8  # from one entry of a column to the next larger, which no measurement makes
+FAINT = 1e-7  # a power that differs from the lower ones by less has lost half its digits
+
+
+class ConvergenceWarning(UserWarning):
+    """The optimizer stopped short of the optimum."""
+
+
+class SeparationWarning(UserWarning):
+    """Without a penalty, these rows have no optimum."""
+
+
+def warn_if_in_doubt(
+    problem: Problem, result: Result, settings: dict[str, Any], names: list[str]
+) -> None:
+    degree = settings["degree"]
+    causes = _fill_value(problem.X, result.theta, names, degree)
+    if not (settings["standardize"] and problem.l2 > 0):  # which mutes the faint powers
+        causes = causes or _faint_powers(problem.X, names, degree)
+    if result.status == "separated":
+        warn(f"{result.reason} {causes}".strip(), SeparationWarning)
+    elif not (result.converged or result.stopped_early):
+        warn(f"{result.reason} {causes}".strip(), ConvergenceWarning)
+    elif result.stopped_early and went_uphill(result.history):
+        warn(result.reason, ConvergenceWarning)
+    elif causes := causes or _learned_nothing(problem, result, settings):
+        warn(causes, ConvergenceWarning)
+
+
+def _fill_value(X: Array, theta: Array, names: list[str], degree: int) -> str:
+    """A row far beyond the others has all the curvature along its column, even once it is
+    surely right. The bowl then looks steep, and the fit finished, with the slope still 0."""
+    sure = (abs(logits(X, theta)) > 5).reshape(len(X), -1).any(axis=1)
+    if not sure.any():
+        return ""
+    (centre, width), rows = middle(X), X[sure]
+    reach = np.maximum(rows.max(axis=0) - centre, centre - rows.min(axis=0))
+    for j in np.flatnonzero(reach > JUMP * width):
+        distances = abs(X[:, j] - centre[j])
+        ranked = np.sort(distances[distances > 0])
+        outer = ranked[(len(ranked) - 1) // 2 :]  # a jump among the least does no harm
+        if (outer[1:] > JUMP * outer[:-1]).any():
+            return (
+                f"Column {polynomial_names(names, degree)[j]!r} has the value "
+                f"{X[distances.argmax(), j]:g}, so far from its others that the fit may "
+                "miss their slope. If that is a fill value for a missing cell, drop the "
+                "row; if not, take logs or clip the column."
+            )
+    return ""
+
+
+def _faint_powers(X: Array, names: list[str], degree: int) -> str:
+    """(c + x)^d differs from a mix of the lower powers only by x^d, beside c^d."""
+    if degree == 1:
+        return ""
+    for name, column in zip(names, X.T, strict=False):  # the raw columns come first
+        values = np.unique(column)
+        power = min(degree, len(values) - 1)  # higher ones are plain repeats
+        if power > 1 and (np.ptp(values) / abs(values).max()) ** power < FAINT:
+            return (
+                f"Column {name!r} varies too little for its size: at degree {degree} its "
+                "powers are collinear to within rounding, and the fit may miss the "
+                f"optimum. Subtract a round number near {values[0]:.10g} from it first."
+            )
+    return ""
+
+
+def _learned_nothing(problem: Problem, result: Result, settings: dict[str, Any]) -> str:
+    """On raw columns, gradient descent may lose its patience before it has got going."""
+    slow = settings["solver"] not in ("cg", "newton") and not settings["standardize"]
+    if not (result.stopped_early and slow):
+        return ""
+    shares = np.bincount(problem.y, problem.shares.ravel())
+    if result.value < 0.98 * -(shares @ np.log(shares)):  # the cost of the intercept alone
+        return ""
+    return (
+        f"Stopped early having learned next to nothing: iteration {result.best_iteration} "
+        "was kept, which is hardly better than ignoring the columns. Try "
+        "standardize=True, or more patience."
+    )
