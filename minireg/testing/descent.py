@@ -28,6 +28,9 @@ def _first_moves(fn: Callable[..., Any], valley: Valley) -> Iterator[tuple[Array
 
 
 def _is_gradient_descent(fn: Callable[..., Any], valley: Valley) -> None:
+    rate = inspect.signature(fn).parameters.get("learning_rate")
+    if rate and rate.default is rate.empty:
+        fn = partial(fn, learning_rate=0.1)
     for theta, move in _first_moves(fn, valley):
         downhill = -valley.objective(theta)[1]
         if not along(move, downhill, 1e-6):
@@ -36,7 +39,7 @@ def _is_gradient_descent(fn: Callable[..., Any], valley: Valley) -> None:
                 mistake = "the sign. The gradient points uphill, so subtract it."
             expected = f"a move from {shown(theta)} along {shown(downhill)}"
             raise Fault(expected, f"the move {shown(move)}", mistake)
-    if "learning_rate" not in inspect.signature(fn).parameters:
+    if rate is None:
         return
     for theta, move in _first_moves(partial(fn, learning_rate=0.75), valley):
         expected_move = -0.75 * valley.objective(theta)[1]

@@ -110,7 +110,15 @@ def ending(fn):
     return steps
 
 
-@pytest.mark.parametrize("fn", [descent, without_start(descent), ending(descent)])
+@pytest.mark.parametrize(
+    "fn",
+    [
+        descent,
+        without_start(descent),
+        ending(descent),
+        lambda f, theta, learning_rate: descent(f, theta, learning_rate),
+    ],
+)
 def test_right_gradient_descents_pass(fn, mistake_in):
     assert mistake_in("gradient_descent", fn) is None
 
