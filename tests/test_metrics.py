@@ -124,7 +124,7 @@ def test_classes_that_the_rows_lack():
     for model in MODEL, lambda X: MODEL.predict_proba(X)[:, 1]:
         alone = evaluate(model, x[-5:], y[-5:])
         assert np.isnan(alone.auc) and alone.confusion.tolist() == [[0, 0], [0, 5]]
-        assert "only one class is here (1)" in str(alone) and "nan" not in str(alone)
+        assert "only one class is here" in str(alone) and "nan" not in str(alone)
 
 
 def test_a_row_of_weight_zero_is_no_row():
@@ -140,6 +140,18 @@ def test_our_models_are_judged_by_logits_however_sure():
     report = evaluate(MODEL, far, labels)
     assert report.auc == 0.75 and report.brier == 0.5
     assert report.log_loss == approx(6000 * 0.584493336105 / 4)
+
+
+def test_tiny_probabilities_are_not_lost_in_one_minus_p():
+    assert evaluate(as_given, [1e-30, 1e-20], [0, 1]).auc == 1
+    assert evaluate(as_given, [2.0**-70], [0]).brier == 2.0**-140
+
+
+def test_a_report_is_read_only_and_can_be_a_key():
+    report = evaluate(model=MODEL, X=x, y=y)
+    assert report in {report}
+    with pytest.raises(AttributeError):
+        report.auc = 1
 
 
 def test_a_sure_mistake_costs_infinity_and_says_so():
@@ -158,7 +170,7 @@ def test_a_function_is_a_model(labels, columns):
     for model in function, SimpleNamespace(predict_proba=function):
         report = evaluate(model, x.tolist(), labels, threshold=0.8)
         assert figures(report) == expected
-        assert_equal(report.classes, np.unique(labels))
+        assert repr(report.classes) == repr(np.unique(labels))
 
 
 def test_a_models_own_classes_say_which_column_is_which():
@@ -173,7 +185,7 @@ def test_a_models_own_classes_say_which_column_is_which():
 
 
 def test_rounding_in_probabilities_is_forgiven():
-    assert evaluate(as_given, [-1e-9, 1 + 1e-9], [0, 1]).brier == 0
+    assert evaluate(as_given, [-1e-4, 1 + 1e-4], [0, 1]).brier == 0
     assert evaluate(as_given, THREE.astype(np.float32), [0, 1, 2, 1]).accuracy == 1
 
 
@@ -240,13 +252,14 @@ def test_what_a_function_returns_is_checked(answer, message):
         ((LogisticRegression(), x, y), {}, "not fitted"),
         ((LogisticRegression, x, y), {}, "pass a fitted model"),
         ((np.ones(12), x, y), {}, "pass a fitted model"),
-        ((as_given, [], []), {}, "no rows"),
+        ((as_given, x[:0], []), {}, "no rows"),
         ((as_given, 0.5, [1]), {}, "no rows"),
         ((as_given, THREE, [0, 1, 2, 2]), {"threshold": 0.5}, "two classes"),
         ((as_given, THREE, list("abab")), {}, "classes="),
         ((as_given, THREE, [1, 3, 1, 3]), {}, "classes="),
         ((as_given, THREE, list("abab")), {"classes": list("aab")}, "classes="),
         ((as_given, THREE, list("abab")), {"classes": list("aabc")}, "classes="),
+        ((as_given, THREE, list("abab")), {"classes": list("abcc")}, "classes="),
         ((as_given, THREE, [0, 1, 0, 1]), {"classes": [0, 1]}, "classes="),
         ((as_given, THREE[:, 0], [0, 1, 2, 2]), {}, "of 2 classes"),
     ],

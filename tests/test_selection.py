@@ -22,8 +22,9 @@ from minireg import (
 )
 from minireg.datasets import Dataset
 from minireg.selection import CrossValidation
-from minireg.selection.folds import MAX_CARDS, checked_deck, drawn
+from minireg.selection.folds import checked_deck, drawn
 from minireg.selection.learning import shares
+from minireg.selection.search import after_dataset
 from minireg.splitting import stratified_folds
 
 GROUPS, OUTCOMES = np.tile(np.eye(4)[:, 1:], (2, 1)), np.repeat([1, 0], 4)
@@ -133,7 +134,8 @@ def test_no_fit_sets_out_from_one_that_saw_its_held_out_rows():
 
 def test_degrees_are_tried_on_the_same_folds():
     X = np.linspace(-2, 2, 40)
-    labels, l2s = (abs(X) > 1) ^ (np.arange(40) % 13 == 1), [0.01, 0.3]
+    labels, l2s = np.where(abs(X) > 1, 1, 0), [0.01, 0.3]
+    labels[1::13] ^= 1
     search = cross_validate(LogisticRegression(), X, labels, l2s, degrees=[6, 1, 2.0, 2])
     assert search.degrees == [1, 2, 6] and search.best_degree == 2
     lines = [line.split() for line in str(search).splitlines()]
@@ -186,8 +188,7 @@ def test_a_dataset_stands_for_both_x_and_y():
         assert str(tool(model, data, [3, 8])) == expected
         assert str(tool(model, data, **{name: [3, 8]})) == expected
         assert str(tool(model, data, y, [3, 8])) == expected
-        assert str(tool(model, data, y)) == str(tool(model, data))
-        assert str(tool(model, unlabelled, y)) == str(tool(model, data.X, y))
+    assert after_dataset(data, y, None)[1] is after_dataset(unlabelled, y, None)[1] is None
 
 
 def test_a_table_of_counts():
@@ -257,6 +258,21 @@ def test_a_long_table_of_single_rows_is_dealt_as_a_short_one_is():
     assert_equal(held, stratified_folds(labels, 3, 0) == 0)
 
 
+def test_the_stated_limits_on_counts():
+    held = next(checked_deck(x[:3], [0, 0, 1], [60_000, 39_990, 10], True).folds(3, 0))
+    fold = stratified_folds(np.repeat([0, 1], [99_990, 10]), 3, 0)
+    assert held[0] == (fold[:60_000] == 0).sum()
+    assert checked_deck(x[:2], [0, 1], [10**15 - 1, 1], True).cards.sum() == 10**15
+
+
+@pytest.mark.parametrize("tool", [cross_validate, learning_curve])
+def test_a_report_is_read_only_and_can_be_a_key(tool):
+    report = tool(LogisticRegression(1), x, y, [4], folds=2)
+    assert report in {report}
+    with pytest.raises(AttributeError):
+        report.fold_losses = None
+
+
 def test_a_draw_is_one_without_replacement():
     random = np.random.RandomState(0)
     draws = np.array([drawn(np.array([3, 0, 5]), 4, random) for _ in range(5000)])
@@ -305,6 +321,7 @@ def test_sizes_may_be_shares():
     model = LogisticRegression(1)
     assert learning_curve(model, x, y, [0.01, 0.4, 1]).sizes.tolist() == [2, 4, 9]
     assert learning_curve(model, x, y, [2.0, 3.0]).sizes.tolist() == [2, 3]
+    assert learning_curve(model, x, y, [0.7]).sizes.tolist() == [6]
     assert learning_curve(model, x, y, [2.0]).sizes.tolist() == [2]
     assert learning_curve(model, [0, 1, 2], [0, 1, 1], folds=2).sizes.tolist() == [2]
 
@@ -330,7 +347,7 @@ def test_a_released_search_prints_without_a_degree():
         (None, {}, "y is None"),
         (y, {"counts": 1 + y}, "go in sample_weight"),
         (y, {"counts": True, "sample_weight": UNEVEN}, "whole numbers"),
-        (y, {"counts": True, "sample_weight": np.full(12, MAX_CARDS)}, "in all"),
+        (y, {"counts": True, "sample_weight": [10**15 - 10] + [1] * 11}, "in all"),
     ],
 )
 def test_bad_rows_and_folds_are_named(tool, labels, options, message):
@@ -347,6 +364,7 @@ def test_bad_rows_and_folds_are_named(tool, labels, options, message):
         (learning_curve, {"sizes": [4, 10, 11]}, "sizes has 10: .* from 2 .* to 9"),
         (learning_curve, {"sizes": [1]}, "sizes has 1:"),
         (learning_curve, {"sizes": [0, 0.5]}, "sizes has 0:"),
+        (learning_curve, {"sizes": [-0.5, 0.5]}, "sizes has -0.5"),
         (learning_curve, {"sizes": [4.4]}, "sizes has 4.4"),
         (learning_curve, {"sizes": [4.6]}, "sizes has 4.6"),
         (learning_curve, {"sizes": []}, "sizes"),

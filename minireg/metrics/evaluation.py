@@ -88,15 +88,13 @@ class Evaluation(Report):
 
     def _share_right(self, axis: int) -> Array:
         totals = self.confusion.sum(axis)
-        return self.confusion.diagonal() / np.where(totals > 0, totals, np.nan)
+        return self.confusion.diagonal() / np.where(totals, totals, np.nan)
 
     def _about_auc(self) -> str:
-        present = self.classes[self.confusion.any(axis=1)]
-        if len(present) == 1:
-            return (
-                f"No AUC: it needs two classes, and only one class is here ({present[0]})."
-            )
-        mean = f", the mean of the {len(present)} classes here, each against the rest"
+        if math.isnan(self.auc):
+            return "No AUC: it compares rows of two classes, and only one class is here."
+        present = self.confusion.any(axis=1).sum()
+        mean = f", the mean of the {present} classes here, each against the rest"
         return f"AUC {self.auc:.4g}{mean if len(self.classes) > 2 else ''}."
 
     def _blocks(self) -> Iterator[str | Table]:

@@ -4,7 +4,6 @@ To be judged or drawn, a model need only give probabilities. It may be one of ou
 with `predict_proba`, or a plain function of X. This is the one place that tells them apart.
 """
 
-from dataclasses import dataclass
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -28,8 +27,7 @@ class Forecast(NamedTuple):
     likeliest: NDArray[np.intp]
 
 
-@dataclass(frozen=True)
-class Predictions:
+class Predictions(NamedTuple):
     """A forecast beside the truth."""
 
     forecast: Forecast
@@ -65,7 +63,7 @@ def predictions(
     m, K = said.p.shape
     labels, weights = inputs.checked_labels(y, m), inputs.checked_weights(sample_weight, m)
     weights = np.ones(m, dtype=int) if weights is None else weights
-    kept = weights > 0  # a row of weight 0 is no row
+    kept = np.flatnonzero(weights)  # a row of weight 0 is no row
     classes = _classes(model, classes, labels[kept], K)
     true = inputs.class_numbers(labels[kept], classes)
     said = Forecast._make(part[kept] for part in said)
@@ -79,9 +77,10 @@ def forecast(model: Any, X: Any) -> Forecast:
         return Forecast(p, np.log(p), p, p.argmax(axis=1))
     # Our own models give logits, which lose nothing however sure they are.
     z = model.decision_function(X)
-    logits = z if z.ndim == 2 else np.column_stack([np.zeros_like(z), z])
+    binary = len(model.classes_) == 2
+    logits = np.column_stack([np.zeros_like(z), z]) if binary else z
     log_p = log_softmax(logits)
-    scores = log_p if z.ndim == 2 else np.column_stack([-z, z])
+    scores = np.column_stack([-z, z]) if binary else log_p
     return Forecast(softmax(logits), log_p, scores, logits.argmax(axis=1))
 
 
@@ -113,7 +112,7 @@ def _checked_probabilities(answer: Any, m: int) -> Array:
     if p.ndim > 2 or p.shape[:1] != (m,) or not p.size:
         raise ValueError(f"The model returned shape {p.shape} for {m} rows: {wanted}")
     p = p.reshape(m, -1)
-    for i, k in np.argwhere(~((-ROUNDING <= p) & (p <= 1 + ROUNDING)))[:1]:
+    for i, k in np.argwhere(~((-ROUNDING <= p) & (p <= 1 + ROUNDING))):
         remedy = (
             "Look for a missing value in X, or an overflow such as inf / inf."
             if np.isnan(p[i, k])
@@ -126,7 +125,7 @@ def _checked_probabilities(answer: Any, m: int) -> Array:
         )
     if p.shape[1] == 1:
         p = np.hstack([1 - p, p])
-    for i in np.flatnonzero(abs(p.sum(axis=1) - 1) > ROUNDING)[:1]:
+    for i in np.flatnonzero(abs(p.sum(axis=1) - 1) > ROUNDING):
         raise ValueError(
             f"The model's probabilities sum to {p[i].sum():g} at row {i}, and not to 1: "
             "apply softmax to each row, or divide each row by its sum."
@@ -141,7 +140,7 @@ def _classes(model: Any, given: Any, labels: NDArray, K: int) -> NDArray:
     if given is not None and not np.array_equal(own, given):
         raise ValueError(f"The model has its own classes, {own}: leave classes out.")
     classes = np.unique(labels) if own is None else np.ravel(own)
-    if own is None and len(classes) < K and set(classes.tolist()) <= set(range(K)):
+    if own is None and set(classes.tolist()) < set(range(K)):
         return np.arange(K)
     if not len(classes) == len(set(classes.tolist())) == K:
         raise ValueError(

@@ -70,5 +70,5 @@ def calibration_curve(
     """
     place = np.searchsorted(np.arange(1, bins) / bins, p)
     rows, said, seen = (np.bincount(place, weights * each) for each in (1, p, positive))
-    filled = rows > 0
+    filled = np.flatnonzero(rows)
     return said[filled] / rows[filled], seen[filled] / rows[filled], rows[filled]

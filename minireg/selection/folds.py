@@ -7,8 +7,7 @@ wins. So with `counts=True` a row of weight w is w cards, which go their separat
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,8 +24,7 @@ MAX_LISTED = 100_000  # cards; more than this are dealt without making a list of
 MAX_CARDS = 10**15  # floats count exactly up to about here
 
 
-@dataclass(frozen=True)
-class Deck:
+class Deck(NamedTuple):
     X: Array
     numbers: NDArray[np.intp]  # of the rows' classes
     classes: NDArray
@@ -69,7 +67,7 @@ class Deck:
 
     def rows(self, cards: Cards) -> tuple[Array, NDArray, Array]:
         """(X, y, sample_weight)."""
-        kept = cards > 0
+        kept = np.flatnonzero(cards)
         weights = cards[kept] * self.card_weights[kept]
         return self.X[kept], self.classes[self.numbers[kept]], weights
 
@@ -84,13 +82,14 @@ class Deck:
     def _check(self, n_folds: int, n_free: int) -> None:
         if not (isinstance(n_folds, int | np.integer) and n_folds >= 2):
             raise ValueError(f"folds is {n_folds!r}: use an integer, 2 or more.")
-        if n_folds > n_free and self.alone.sum() > n_free:
+        if n_folds <= n_free:
+            return
+        if self.alone.sum() > n_free:
             raise ValueError(
                 f"The target y has {self.alone.sum()} values that occur only once, like a "
                 "continuous measurement or an ID. Group them into classes."
             )
-        if n_folds > n_free:
-            raise ValueError(f"folds is {n_folds}: use an integer from 2 to {n_free}.")
+        raise ValueError(f"folds is {n_folds}: use an integer from 2 to {n_free}.")
 
 
 def drawn(cards: Cards, n: int, random: np.random.RandomState) -> Cards:
@@ -121,7 +120,8 @@ def checked_deck(X: Any, y: Any, sample_weight: Any, counts: bool | None) -> Dec
     weights = inputs.checked_weights(sample_weight, len(rows))
     weights = np.ones(len(rows)) if weights is None else weights
     cards = _cards(weights, counts)
-    if not (kept := cards > 0).all():
+    if not cards.all():  # a row of weight 0 is no row
+        kept = np.flatnonzero(cards)
         rows, labels, weights, cards = rows[kept], labels[kept], weights[kept], cards[kept]
     classes = checked_classes(labels, weights, multiclass=True)
     numbers = classes.searchsorted(labels)
@@ -144,4 +144,4 @@ def _cards(weights: Array, counts: bool | None) -> Cards:
             "repeated rows, pass counts=True to deal them among the folds; if they do "
             "not, pass counts=False."
         )
-    return (whole if counts else weights > 0).astype(np.int64)
+    return (whole if counts else np.sign(weights)).astype(np.int64)

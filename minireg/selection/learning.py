@@ -77,7 +77,7 @@ def _checked_sizes(sizes: ArrayLike | None, least: int, most: int) -> NDArray[np
     wanted = inputs.checked_matrix(given, "sizes")
     if given.dtype.kind == "f" and 0 < wanted.min() and wanted.max() <= 1:
         wanted = np.maximum(least, (wanted * most).round())
-    for size in wanted[(wanted < least) | (wanted > most) | (wanted != wanted.round())][:1]:
+    for size in wanted[(wanted < least) | (wanted > most) | (wanted != wanted.round())]:
         raise ValueError(
             f"sizes has {size:.15g}: use whole numbers from {least} (a row of each class) "
             f"to {most} (all but a fold; more folds leave more), or shares such as 0.5."

@@ -72,14 +72,11 @@ def _search(
 
 def _by_degree(model: Model, degrees: ArrayLike | None) -> list[Model]:
     """A copy for each, from the lowest, so that a tie goes to the smaller model."""
-    settings = with_settings(model).get_params()
+    settings = with_settings(model, l2=0).get_params()  # its own l2 is never used
     listed = [model.degree] if degrees is None else np.ravel(degrees).tolist()
     if not listed:
         raise ValueError("degrees is empty: list some, such as [1, 2, 6], or leave it out.")
-    # The model's own l2 is never used, so it is not checked.
-    checked = {
-        checked_settings(settings | {"l2": 0, "degree": d})["degree"] for d in listed
-    }
+    checked = {checked_settings(settings | {"degree": d})["degree"] for d in listed}
     return [with_settings(model, degree=degree) for degree in sorted(checked)]
 
 
