@@ -5,6 +5,7 @@ pytest --hypothesis-profile=deep --hypothesis-seed=1      50 times as many examp
 """
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 # The matrices here are small, so BLAS threads would only wait for each other.
@@ -13,7 +14,6 @@ os.environ["MPLBACKEND"] = "Agg"
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
-from hypothesis.internal.conjecture import providers
 
 from minireg import datasets
 
@@ -37,7 +37,10 @@ def pytest_configure(config):
     if profile != "deep":
         # Hypothesis mixes in the constants of every local module that is loaded, so a test
         # would meet other examples alone than in the suite. It has no setting for this.
-        providers.is_local_module_file = lambda path: False
+        with suppress(ImportError):  # older versions have neither the habit nor the module
+            from hypothesis.internal.conjecture import providers
+
+            providers.is_local_module_file = lambda path: False
 
 
 @pytest.fixture
