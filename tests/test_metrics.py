@@ -187,6 +187,7 @@ def test_a_models_own_classes_say_which_column_is_which():
 def test_rounding_in_probabilities_is_forgiven():
     assert evaluate(as_given, [-1e-4, 1 + 1e-4], [0, 1]).brier == 0
     assert evaluate(as_given, THREE.astype(np.float32), [0, 1, 2, 1]).accuracy == 1
+    assert evaluate(as_given, THREE.astype(object), [0, 1, 2, 1]).accuracy == 1
 
 
 def test_a_dataset_brings_its_labels_weights_and_names():
@@ -229,7 +230,7 @@ def test_a_released_report_prints_without_the_scores_that_it_lacks():
         (np.full((3, 2, 1), 0.5), "shape"),
         (np.ones((3, 0)), "shape"),
         (0.5, "shape"),
-        (None, "returned None"),
+        (None, "return probabilities"),
         (["a", "b", "a"], "return probabilities"),
         ((0.3, np.zeros(2)), "return probabilities"),
         ([1j, 0, 0], "return probabilities"),
@@ -247,7 +248,6 @@ def test_what_a_function_returns_is_checked(answer, message):
         ((MODEL, x), {}, "y is None"),
         ((MODEL, x, y), {"threshold": 1.01}, "from 0 to 1"),
         ((MODEL, x, y), {"threshold": -0.01}, "from 0 to 1"),
-        ((MODEL, x, y), {"threshold": "0.5"}, "from 0 to 1"),
         ((MODEL, x, y), {"classes": [1, 0]}, "its own classes"),
         ((LogisticRegression(), x, y), {}, "not fitted"),
         ((LogisticRegression, x, y), {}, "pass a fitted model"),

@@ -319,11 +319,18 @@ def test_the_losses_close_in_as_rows_are_added():
 
 def test_sizes_may_be_shares():
     model = LogisticRegression(1)
-    assert learning_curve(model, x, y, [0.01, 0.4, 1]).sizes.tolist() == [2, 4, 9]
-    assert learning_curve(model, x, y, [2.0, 3.0]).sizes.tolist() == [2, 3]
+    assert learning_curve(model, x, y, [0.01, 0.55, 1]).sizes.tolist() == [4, 5, 9]
+    assert learning_curve(model, x, y, [2.4, 2.6]).sizes.tolist() == [2, 3]
     assert learning_curve(model, x, y, [0.7]).sizes.tolist() == [6]
     assert learning_curve(model, x, y, [2.0]).sizes.tolist() == [2]
     assert learning_curve(model, [0, 1, 2], [0, 1, 1], folds=2).sizes.tolist() == [2]
+
+
+@pytest.mark.filterwarnings("error")
+def test_many_classes_in_a_small_share_are_not_taken_for_ids():
+    labels = np.arange(240) % 60
+    curve = learning_curve(SoftmaxRegression(100), labels, labels, [0.1], folds=2)
+    assert curve.sizes.tolist() == [120]
 
 
 def test_a_released_search_prints_without_a_degree():
@@ -365,8 +372,7 @@ def test_bad_rows_and_folds_are_named(tool, labels, options, message):
         (learning_curve, {"sizes": [1]}, "sizes has 1:"),
         (learning_curve, {"sizes": [0, 0.5]}, "sizes has 0:"),
         (learning_curve, {"sizes": [-0.5, 0.5]}, "sizes has -0.5"),
-        (learning_curve, {"sizes": [4.4]}, "sizes has 4.4"),
-        (learning_curve, {"sizes": [4.6]}, "sizes has 4.6"),
+        (learning_curve, {"sizes": [0.5, 4]}, "sizes has 0.5"),
         (learning_curve, {"sizes": []}, "sizes"),
     ],
 )

@@ -4,7 +4,6 @@ To be judged or drawn, a model need only give probabilities. It may be one of ou
 with `predict_proba`, or a plain function of X. This is the one place that tells them apart.
 """
 
-from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -48,9 +47,7 @@ class Predictions(NamedTuple):
         """The class that each row is put in, by the rule of a model's `predict`."""
         if threshold is None:
             return self.forecast.likeliest
-        if len(self.classes) != 2 or not (
-            isinstance(threshold, Real) and 0 <= threshold <= 1
-        ):
+        if len(self.classes) != 2 or not 0 <= threshold <= 1:
             raise ValueError("A threshold needs two classes, and must be from 0 to 1.")
         return (self.forecast.p[:, 1] > threshold).astype(np.intp)
 
@@ -106,7 +103,8 @@ def _checked_probabilities(answer: Any, m: int) -> Array:
     """(m, K), of an answer that may also be (m,) or (m, 1): the second of two classes."""
     wanted = f"return probabilities, as ({m},) for two classes or as ({m}, classes)."
     try:
-        p = np.asarray(answer).astype(float, casting="same_kind")
+        p = np.asarray(answer)
+        p = p.astype(float, casting="unsafe" if p.dtype == object else "same_kind")
     except (TypeError, ValueError):
         raise ValueError(f"The model returned {answer!r:.60}: {wanted}") from None
     if p.ndim > 2 or p.shape[:1] != (m,) or not p.size:

@@ -142,6 +142,8 @@ def _like(X: Any, rows: Array) -> Any:
         frame = type(X)(rows)
         frame.columns = X.columns
         return frame
+    if hasattr(X, "iloc"):
+        return type(X)(rows[:, 0], name=X.name)
     return rows[:, 0] if np.ndim(X) == 1 else rows
 
 

@@ -26,6 +26,7 @@ def plot_paths(
     The contours are then a slice, with the rest held as in the lowest result. The paths
     are shadows on that slice, and need not cross its contours downhill.
     """
+    _check(results)
     paths = [r.history.theta for r in results.values() if r.history.theta is not None]
     if len(paths) < len(results) or len({path.shape[1:] for path in paths}) != 1:
         raise ValueError("Paths need thetas of one shape, and keep_path=True in minimize.")
@@ -83,8 +84,7 @@ def _flat_positions(entries: Sequence[int | Index], shape: Index) -> list[int]:
 @tidy()
 def plot_convergence(results: Mapping[str, Result], *, ax: Axes | None = None) -> Axes:
     """How far each is above the lowest value that any reached, against evaluations of f."""
-    if not results:
-        raise ValueError("There is nothing to plot: pass {name: result of minimize}.")
+    _check(results)
     ax, lowest = axes(ax), min(result.value for result in results.values())
     floor = 1e-15 * (abs(lowest) or 1)  # rounding: a log scale has no place for 0
     lines = []
@@ -95,6 +95,11 @@ def plot_convergence(results: Mapping[str, Result], *, ax: Axes | None = None) -
     legend(ax, lines, results)
     ax.set(xlabel="evaluations", ylabel="value above the lowest")
     return ax
+
+
+def _check(results: Mapping[str, Result]) -> None:
+    if not (isinstance(results, Mapping) and results):
+        raise ValueError("There is nothing to plot: pass {name: result of minimize}.")
 
 
 def _in_view(result: Result, rise: float = 10) -> int:

@@ -76,13 +76,14 @@ def _checked_sizes(sizes: ArrayLike | None, least: int, most: int) -> NDArray[np
     given = np.arange(1, 11) / 10 if sizes is None else np.ravel(sizes)
     wanted = inputs.checked_matrix(given, "sizes")
     if given.dtype.kind == "f" and 0 < wanted.min() and wanted.max() <= 1:
-        wanted = np.maximum(least, (wanted * most).round())
-    for size in wanted[(wanted < least) | (wanted > most) | (wanted != wanted.round())]:
+        # With under two rows a class, a fit would take the labels for IDs.
+        wanted = np.minimum(np.maximum(wanted * most, 2 * least), most)
+    for size in wanted[(wanted < least) | (wanted > most)]:
         raise ValueError(
-            f"sizes has {size:.15g}: use whole numbers from {least} (a row of each class) "
+            f"sizes has {size:.15g}: use numbers from {least} (a row of each class) "
             f"to {most} (all but a fold; more folds leave more), or shares such as 0.5."
         )
-    return np.unique(wanted).astype(np.int64)
+    return np.unique(wanted.round()).astype(np.int64)
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -126,6 +126,7 @@ def test_a_function_may_pick_columns_by_name_and_return_a_series():
 
     assert evaluate(function, frame, y).auc == approx(metrics.roc_auc_score(y, X @ [-1, 1]))
     assert plots.plot_boundary(function, frame, y).get_ylabel() == "b"
+    assert plots.plot_boundary(lambda a: a.map(sigmoid), frame["a"], y).has_data()
 
 
 @pytest.mark.parametrize("tool", [evaluate, cross_validate, learning_curve])

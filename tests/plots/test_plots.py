@@ -284,7 +284,8 @@ RUNS = {"cg": minimize(rosenbrock, [0, 0], keep_path=True)}
         (lambda: plots.plot_validation_curve(MODEL), "result of cross_validate"),
         (lambda: plots.plot_roc(sigmoid, x, 0 * y), "only one class"),
         (lambda: plots.plot_calibration(sigmoid, x, y, bins=0), "bins is 0"),
-        (lambda: plots.plot_paths(rosenbrock, {}), "keep_path"),
+        (lambda: plots.plot_paths(rosenbrock, {}), "nothing to plot"),
+        (lambda: plots.plot_convergence(RUNS["cg"]), "name: result"),
         (
             lambda: plots.plot_paths(rosenbrock, {1: minimize(rosenbrock, [0, 0])}),
             "keep_path",
