@@ -6,15 +6,18 @@ people. Held out whole, it leaves the fit with nobody like them, and the stronge
 wins. So with `counts=True` a row of weight w is w cards, which go their separate ways.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..models import Model, inputs
+from ..losses import logistic_loss, softmax_loss
+from ..models import Model, SoftmaxRegression, inputs
 from ..models.cautions import warn, warn_of_categories
+from ..models.preparation import expanded
 from ..models.targets import checked_classes
+from ..objectives import logits
 from ..splitting import stratified_folds
 from ..support.aliases import Array
 
@@ -74,10 +77,20 @@ class Deck(NamedTuple):
     def weight(self, cards: Cards) -> float:
         return float(cards @ self.card_weights)
 
-    def log_loss(self, model: Model, cards: Cards) -> float:
-        kept = np.flatnonzero(cards)
-        log_p = model.predict_log_proba(self.X[kept])[range(len(kept)), self.numbers[kept]]
-        return float(-log_p @ (cards * self.card_weights)[kept] / self.weight(cards))
+    def judge(self, cards: Cards, degree: int) -> Callable[[Model], float]:
+        """fit -> its log loss on these cards, whose terms are made only once."""
+        rows, _, weights = self.rows(cards)
+        terms, numbers = (
+            expanded(rows, degree, len(self.classes)),
+            self.numbers[cards.nonzero()],
+        )
+
+        def log_loss(fit: Model) -> float:
+            z = logits(terms, fit.result_.theta)
+            loss = softmax_loss if isinstance(fit, SoftmaxRegression) else logistic_loss
+            return loss(z, numbers, weights)[0]
+
+        return log_loss
 
     def _check(self, n_folds: int, n_free: int) -> None:
         if not (isinstance(n_folds, int | np.integer) and n_folds >= 2):

@@ -53,8 +53,8 @@ def learning_curve(
                 cards = deck.sample(cards, quotas, random)
             rows, labels, w = deck.rows(cards)
             model.fit(rows, labels, sample_weight=w, feature_names=deck.names)
-            training[i, k] = deck.log_loss(model, cards)
-            validation[i, k] = deck.log_loss(model, held)
+            for losses, judged in (training, cards), (validation, held):
+                losses[i, k] = deck.judge(judged, int(model.degree))(model)
         weights.append(deck.weight(held))
         if verbose:
             print(f"Fold {k + 1} of {folds} is done.", flush=True)

@@ -55,7 +55,7 @@ def _search(
     columns, weights = [], []
     for number, held in enumerate(deck.folds(folds, seed), 1):
         fits = fits_along(model, l2s.tolist(), *deck.rows(deck.cards - held), deck.names)
-        losses = [deck.log_loss(fit, held) for fit in fits][
+        losses = list(map(deck.judge(held, model.degree), fits))[
             ::-1
         ]  # they came strongest first
         columns.append(losses)
