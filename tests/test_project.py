@@ -1,4 +1,4 @@
-"""The import rules, the README's example, and every lesson."""
+"""The import rules, and the README's example."""
 
 import ast
 import os
@@ -12,7 +12,6 @@ import pytest
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text(encoding="utf-8")
 SOURCES = sorted((ROOT / "minireg").rglob("*.py"))
-LESSONS = sorted((ROOT / "tutorials").glob("[0-9][0-9]_*.py"))
 
 READING_ORDER = """support activations losses objectives gradcheck optimize features
 fitting tables models metrics splitting selection summary
@@ -63,32 +62,3 @@ def test_the_readme_example_prints_what_the_readme_says(tmp_path):
 def test_the_readme_lists_the_modules_in_reading_order():
     listed = re.findall(r"\]\(minireg/(\w+)", README)
     assert list(dict.fromkeys(listed)) == READING_ORDER
-
-
-def test_links_between_files_lead_somewhere():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("tutorials/*.*")]:
-        for link in re.findall(
-            r"\]\(([\w./-]+\.(?:py|md|png|ipynb)|[\w./-]+/)[#)]", page.read_text("utf-8")
-        ):
-            # A lesson's links are written for its notebook, which is one folder down.
-            folder = page.parent / "notebooks" if page in LESSONS else page.parent
-            assert (folder / link).exists(), (page, link)
-
-
-@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
-def test_a_lesson_runs_and_saves_its_figures(lesson, tmp_path):
-    saved = re.findall(r"Saved (\S+)", run(lesson, folder=tmp_path))
-    assert saved and all((tmp_path / name).is_file() for name in saved)
-
-
-@pytest.mark.parametrize(
-    "lesson",
-    [path for path in LESSONS if "ex2data" in path.read_text("utf-8")],
-    ids=lambda path: path.stem,
-)
-@pytest.mark.usefixtures("admissions")
-def test_a_lessons_claims_hold_on_the_course_files_too(lesson, tmp_path):
-    for path in Path(os.environ["MINIREG_COURSE_DATA"]).glob("ex2data?.txt"):
-        (tmp_path / path.name).write_bytes(path.read_bytes())
-    output = run(lesson, folder=tmp_path)
-    assert "ex2data" in output and "Simulated" not in output

@@ -1,12 +1,15 @@
 # %% [markdown]
 # # 0. A tour
 #
-# Three classic experiments, a few lines each. The later lessons take them apart.
+# Three classic experiments, a few lines each. The later lessons build all of this from
+# nothing.
 #
 # The first two use `ex2data1.txt` and `ex2data2.txt`, from Andrew Ng's Machine Learning
 # course, if those files are in the working folder. If not, they use simulated look-alikes.
 
 # %%
+import warnings
+
 import matplotlib.pyplot as plt
 
 import minireg
@@ -18,14 +21,15 @@ from minireg import datasets, plots
 # Logistic regression turns a weighted sum of two exam scores into a probability:
 #
 # $$P(\text{admitted}) = \mathrm{sigmoid}(\theta_0 + \theta_1 x_1 + \theta_2 x_2)$$
+#
+# A `Dataset` holds the rows `X`, their labels `y`, and the names of the columns.
 
 # %%
 exams = datasets.load_admissions(".")
-straight = minireg.LogisticRegression()
-straight.fit(exams.X, exams.y, feature_names=exams.feature_names)
+straight = minireg.LogisticRegression().fit(exams)
 print(exams)
 print(straight)
-print(f"Training accuracy: {straight.score(exams.X, exams.y):.0%}")
+print(f"Training accuracy: {straight.score(exams):.0%}")
 print(f"P(admitted | 45, 85) = {straight.predict_proba([[45, 85]])[0, 1]:.4f}\n")
 assert straight.result_.converged and (straight.coef_ > 0).all()
 
@@ -37,51 +41,90 @@ assert straight.result_.converged and (straight.coef_ > 0).all()
 
 # %%
 chips = datasets.load_microchips(".")
-curved = minireg.LogisticRegression(l2=1, degree=6)
-curved.fit(chips.X, chips.y, feature_names=chips.feature_names)
-line = minireg.LogisticRegression().fit(chips.X, chips.y)
+curved = minireg.LogisticRegression(l2=1, degree=6).fit(chips)
+line = minireg.LogisticRegression().fit(chips)
 print(chips)
 print(curved)
-print(f"Training accuracy: {curved.score(chips.X, chips.y):.0%}", end=", ")
-print(f"where a line gets {line.score(chips.X, chips.y):.0%}\n")
-assert curved.score(chips.X, chips.y) > line.score(chips.X, chips.y) + 0.15
+print(f"Training accuracy: {curved.score(chips):.0%}; a line gets {line.score(chips):.0%}")
+assert curved.score(chips) > line.score(chips) + 0.15
 
 # %% [markdown]
 # ## Iris: three classes, and knowing when to stop
 #
-# Softmax regression has a weighted sum for each class. Give `fit` some validation rows, and
-# it keeps the weights that did best on them. The test rows play no part until the end.
+# Softmax regression has a weighted sum for each class. We train it by plain gradient
+# descent, with enough columns to overfit. Given validation rows, `fit` stops once it no
+# longer improves on them, and keeps the weights that did best. The test rows play no part
+# until the end.
+#
+# Whether it stops depends on which flowers land where, so we try three splits. A run that
+# uses up its steps gives a warning, which we print in our own words.
+# [Lesson 8](08_early_stopping.py) tries twelve splits, and half of them stop.
 
 # %%
 iris = datasets.load_iris()
-train, validation, test = minireg.train_validation_test_split(iris.X, iris.y, seed=1234)
-species = minireg.SoftmaxRegression(patience=5)
-species.fit(*train, validation=validation, feature_names=iris.feature_names)
 print(iris)
-print(species)
-print(f"Test accuracy: {species.score(*test):.0%}\n")
-assert species.result_.stopped_early and species.score(*test) >= 0.9
+for seed in range(3):
+    train, validation, test = minireg.train_validation_test_split(iris, seed=seed)
+    species = minireg.SoftmaxRegression(
+        degree=3, standardize=True, solver="gd", learning_rate=0.5, max_iter=3000
+    )
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", minireg.ConvergenceWarning)
+        result = species.fit(train, validation=validation).result_
+    ending = "stopped early" if result.stopped_early else "ran out of steps"
+    print(f"Split {seed}: {ending}, kept step {result.best_iteration},", end=" ")
+    print(f"test accuracy {species.score(test):.0%}")
+    assert result.stopped_early == (seed == 2) and species.score(test) >= 0.9
 
 # %% [markdown]
 # ## The three pictures
 #
 # The shading deepens with the model's confidence, and the black line is where it is
-# undecided. On the right, the training cost keeps falling after the validation loss has
-# turned up. The star marks the weights that were kept.
+# undecided. On the right is the split that stopped: its training cost is still falling,
+# but its validation loss is not. The star marks the weights that were kept.
 
 # %%
 _, (left, middle, right) = plt.subplots(1, 3, figsize=(12, 3.8), layout="constrained")
-plots.plot_boundary(straight, exams.X, exams.y, ax=left).set_title(exams.source)
-plots.plot_boundary(curved, chips.X, chips.y, ax=middle).set_title(chips.source)
-plots.plot_learning_curves(species, ax=right).set_title("Iris, stopped early")
+plots.plot_boundary(straight, exams, ax=left).set_title(exams.source)
+plots.plot_boundary(curved, chips, ax=middle).set_title(chips.source)
+plots.plot_learning_curves(species, ax=right).set(title="Iris, split 2", ylim=(0, 0.4))
 plots.show_or_save("00_tour")
 
 # %% [markdown]
 # ## Exercises
 #
-# 1. With 45 on the first exam, what second score gives an even chance? Work it out from
-#    `straight.intercept_` and `straight.coef_`. Check: `predict_proba` gives 0.5 there.
-# 2. Refit the chips with `degree=2`. Check: its accuracy is far closer to that of
-#    degree 6 than to the line's. What shape is its boundary?
+# Every lesson ends like this. Hand your answer to the exercise's check, which is silent if
+# you are right. The solutions come last, so stop reading before them.
 #
-# **Source:** [minireg/models.py](../../minireg/models.py)
+# 1. With 45 on the first exam, what second score gives an even chance? Work it out from
+#    `straight.intercept_` and `straight.coef_`.
+# 2. Fit the chips with the lowest degree that comes within 5 points of the accuracy of
+#    degree 6. What shape is its boundary?
+
+
+# %%
+def check_1(score):
+    assert abs(straight.predict_proba([[45, score]])[0, 1] - 0.5) < 0.01
+
+
+def check_2(model):
+    assert model.score(chips) > curved.score(chips) - 0.05 and model.degree < 3
+
+
+# Your answers: check_1(...), check_2(...)
+
+# %% [markdown]
+# ## Solutions
+
+# %%
+# 1. The chance is even where the weighted sum is 0.
+first, second = straight.coef_[0]
+check_1(-(straight.intercept_[0] + 45 * first) / second)
+
+# 2. Squares are enough to draw an ellipse.
+check_2(minireg.LogisticRegression(l2=1, degree=2).fit(chips))
+
+# %% [markdown]
+# **Source:** [minireg/models/regression.py](../minireg/models/regression.py)
+#
+# **Next:** [1. Logistic regression](01_logistic_regression.py)

@@ -5,6 +5,9 @@ python tutorials/build_notebooks.py --check    # fail if a notebook is out of da
 """
 
 import base64
+import os
+import re
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -22,17 +25,37 @@ def notebook_of(script):
     return HERE / "notebooks" / f"{script.stem}.ipynb"
 
 
-def cells(path):
-    return [(cell.cell_type, cell.source) for cell in jupytext.read(path).cells]
+def relinked(match):
+    """A script's link, for a notebook: one folder down, where lessons are notebooks."""
+    target = HERE / match[1]
+    return f"]({notebook_of(target).name})" if target in SCRIPTS else f"](../{match[1]})"
+
+
+def converted(script):
+    notebook = jupytext.read(script)
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = re.sub(r"\]\(([\w./-]+)\)", relinked, cell.source)
+    return notebook
+
+
+def cells(notebook):
+    return [(cell.cell_type, cell.source) for cell in notebook.cells]
+
+
+def is_stale(script):
+    return cells(converted(script)) != cells(jupytext.read(notebook_of(script)))
 
 
 def build(script):
-    notebook = jupytext.read(script)
+    notebook = converted(script)
     # In an empty folder the lessons use simulated data, never the course's own files.
     with tempfile.TemporaryDirectory() as folder:
         NotebookClient(notebook, kernel_name="python3", record_timing=False).execute(
             cwd=folder
         )
+        for animation in Path(folder).glob("figures/*.gif"):
+            shutil.copy(animation, HERE / "pictures")
     notebook.metadata = {
         "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
         "language_info": {"name": "python"},
@@ -52,7 +75,7 @@ def check():
     notebooks = sorted(HERE.glob("notebooks/*.ipynb"))
     if notebooks != [notebook_of(script) for script in SCRIPTS]:
         sys.exit("Each lesson needs exactly one notebook: run build_notebooks.py.")
-    if stale := [s.name for s in SCRIPTS if cells(s) != cells(notebook_of(s))]:
+    if stale := [script.name for script in SCRIPTS if is_stale(script)]:
         sys.exit(f"The notebooks of {stale} are out of date: run build_notebooks.py.")
     if sum(path.stat().st_size for path in notebooks) > MAX_BYTES:
         sys.exit(
@@ -63,6 +86,7 @@ def check():
 
 if __name__ == "__main__":
     if "--check" not in sys.argv:
+        os.environ.pop("MPLBACKEND", None)  # or the figures would not reach the notebooks
         for script in SCRIPTS:
             build(script)
     check()
