@@ -116,7 +116,7 @@ assert len(gains) == 6 and sorted(np.sign(np.round(gains, 2))) == [-1, 0, 0, 0, 
 # clearly worse on one, and about the same on three. Iris is nearly separable and hard to
 # overfit, and 30 validation rows are a noisy guide. Early stopping is cheap insurance, and
 # no sure gain. [Lesson 16](16_a_small_network.py) has a model whose validation loss turns
-# up far more sharply.
+# up within a few dozen steps.
 #
 # ## In the library
 #
@@ -172,7 +172,7 @@ def check_2(penalized):
 # ## Solutions
 
 # %%
-# 1. Try each in turn. Stopping at the first rise would have kept a useless model.
+# 1. Try each in turn. That wobble is the rate's fault, and no sign of overfitting.
 check_1(next(patience for patience in range(1, 300) if wobbly(patience)))
 
 # 2. Early stopping tries many sizes of weights in one run; a penalty needs a fit for each.

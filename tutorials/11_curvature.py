@@ -240,7 +240,9 @@ assert totals["Raw"].argmin() == 3 and totals["Raw"][0] >= 500
 # %% [markdown]
 # On tame columns, curvature is not worth its price. On raw ones, conjugate gradient is lost
 # without it, while the others do not even notice the difference. Rounds by class are at or
-# near the front in both races.
+# near the front in both races. (We counted multiplications, not seconds. Computers run
+# large matrix products at a better rate, so on the clock curvature is cheaper than it looks
+# here.)
 #
 # ## On large tables
 #
@@ -254,9 +256,9 @@ assert totals["Raw"].argmin() == 3 and totals["Raw"][0] >= 500
 # - **Fewer rows.** $H$ is a mean over the rows, so a random sample gives nearly the same
 #   one. The sample doubles with each round.
 # - **No last measurement.** The penalty alone curves by $\lambda / m$ along every weight,
-#   and the loss only adds to that. So along the weights $M$ is at most $m / \lambda$, and
-#   at most $m\, g \cdot g / (2 \lambda)$ is left to fall. If that is tiny too, an old $M$
-#   may end the fit.
+#   and the loss only adds to that. So, the intercepts aside, $M$ is at most $m / \lambda$,
+#   and at most $m\, g \cdot g / (2 \lambda)$ is left to fall. If that is tiny too, an old
+#   $M$ may end the fit.
 # - **No more weights than rows.** The part of $w$ at right angles to every row changes no
 #   logit, and only adds to the penalty. So the best $w$ is a mix of the rows.
 #   `np.linalg.qr` writes $X^\top = Q T$, where $Q$'s columns span the rows and are at right
