@@ -254,3 +254,8 @@ def test_a_whole_degree_may_be_any_kind_of_number(degree):
     plain = LogisticRegression(degree=int(degree)).fit(X, labels)
     assert_array_equal(model.predict_proba(X), plain.predict_proba(X))
     assert model.summary().terms == plain.summary().terms
+
+
+def test_true_is_one_class_whatever_byte_holds_it():
+    labels = (y * (1 + 20 * np.arange(12))).astype(np.uint8).view(bool)
+    assert LogisticRegression().fit(x, labels).coef_.item() == approx(0.584493336105)

@@ -188,7 +188,8 @@ def checked_labels(y: Any, n_rows: int, name: str = "y") -> NDArray:
             raise ValueError(
                 f"{name} mixes text with numbers: make the labels all one kind."
             )
-    return labels.ravel()
+    # NumPy 1.24.0 can store True as a byte other than 1, which sorts as a third class.
+    return labels.ravel() != 0 if labels.dtype == bool else labels.ravel()
 
 
 def class_numbers(labels: NDArray, classes: NDArray, name: str = "y") -> NDArray[np.intp]:
