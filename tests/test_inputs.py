@@ -1,6 +1,7 @@
 """What `fit` takes besides plain arrays, and what it refuses."""
 
 import pickle
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +14,8 @@ from pytest import approx
 
 from minireg import LogisticRegression, SoftmaxRegression, likelihood_ratio_test
 from minireg.datasets import Dataset
+from minireg.models import inputs
+from minireg.models.preparation import checked_settings, expanded
 from minireg.models.targets import checked_classes, refuse_too_many_logits
 
 both_models = pytest.mark.parametrize("Model", [LogisticRegression, SoftmaxRegression])
@@ -47,6 +50,18 @@ def test_what_a_dataset_lacks_or_agrees_with_may_be_passed_beside_it():
             X, y, None, counts, feature_names=["hours", "mood"]
         )
         assert_array_equal(model.coef_, expected.coef_)
+
+
+def test_validation_weights_count_as_rows():
+    held_out = replace(
+        data, y=np.r_[7, y[1:]], sample_weight=counts - 1
+    )  # 7 weighs nothing
+    repeated = held_out.rows(np.repeat(range(12), held_out.sample_weight.astype(int)))
+    one, other = (
+        LogisticRegression().fit(data, validation=rows).result_.history.validation_loss
+        for rows in (held_out, (repeated.X, repeated.y))
+    )
+    assert_allclose(one, other)
 
 
 @pytest.mark.parametrize(
@@ -259,3 +274,56 @@ def test_a_whole_degree_may_be_any_kind_of_number(degree):
 def test_true_is_one_class_whatever_byte_holds_it():
     labels = (y * (1 + 20 * np.arange(12))).astype(np.uint8).view(bool)
     assert LogisticRegression().fit(x, labels).coef_.item() == approx(0.584493336105)
+
+
+def test_the_limits_on_sizes_are_exact():
+    assert inputs.checked_matrix([1e100, -1e100]).tolist() == [[1e100], [-1e100]]
+    with pytest.raises(ValueError, match="row 1, column 0"):
+        inputs.checked_matrix([0, -1.1e100])
+    assert inputs.refuse_tiny_columns(np.array([[0, 0, 1], [0, -1e-100, 0]])) is None
+    with pytest.raises(ValueError, match="Column 1 is below 1e-100"):
+        inputs.refuse_tiny_columns(np.array([[1, 9e-101]]))
+    assert inputs.checked_weights([0, 1e-100], 2).tolist() == [0, 1e-100]
+
+
+def test_a_tiny_column_is_harmless_only_under_a_penalty_on_its_own_units():
+    assert LogisticRegression(1).fit(1e-200 * x, y).intercept_ == approx(np.log(7 / 5))
+    with pytest.raises(ValueError, match="rescale"):
+        LogisticRegression(1, standardize=True).fit(1e-200 * x, y)
+
+
+def test_a_table_of_floats_is_not_copied():
+    assert expanded(inputs.checked_matrix(x), 1, 1) is x
+
+
+@pytest.mark.parametrize("given", [[1], [1, 1, 1], [[1, 1]] * 2, [1, -0.5], [0, 9e-101]])
+def test_bad_weights_are_named(given):
+    with pytest.raises(ValueError, match="sample_weight must be 2 numbers"):
+        inputs.checked_weights(given, 2)
+
+
+@pytest.mark.parametrize("shape", [(), (2, 2, 2), (2, 0)])
+def test_a_table_of_the_wrong_shape_is_named(shape):
+    with pytest.raises(ValueError, match=f"shape.{re.escape(str(shape))}"):
+        inputs.checked_matrix(np.ones(shape))
+
+
+@pytest.mark.parametrize("labels", [np.array(["a", ""]), ["a", " "], np.array([0, np.nan])])
+def test_a_blank_label_is_missing(labels):
+    with pytest.raises(ValueError, match="missing label at row 1"):
+        inputs.checked_labels(labels, 2)
+
+
+def test_columns_without_names_are_numbered():
+    assert inputs.Columns(2, None).shown == ["x1", "x2"]
+    assert inputs.Columns(1, ["hours"]).shown == ["hours"]
+    with pytest.raises(ValueError, match="has 3 column"):
+        inputs.matching_matrix(np.ones((5, 3)), None, 2)
+
+
+def test_settings_at_their_limits():
+    settings = LogisticRegression(degree=100.0).get_params()
+    assert checked_settings(settings)["degree"] == 100
+    for name, value in ("degree", 0), ("degree", 101), ("l2", -0.5), ("l2", np.inf):
+        with pytest.raises(ValueError, match=f"{name} is {value}: use"):
+            checked_settings(settings | {name: value})

@@ -159,6 +159,20 @@ def test_the_default_learning_rate_never_goes_uphill(data, unit, l2):
     assert np.diff(model.result_.history.value).max() <= 1e-15
 
 
+def own_descent(f, theta):
+    while True:
+        value, gradient = f(theta)
+        yield theta, value, gradient
+        theta = theta - 0.2 * gradient
+
+
+@both_models
+@pytest.mark.parametrize("solver", ["newton", own_descent])
+def test_newton_and_ones_own_generator_are_solvers(Model, solver):
+    model = Model(standardize=True, solver=solver).fit(x, y)
+    assert model.summary().log_likelihood == approx(-5.0090760537)
+
+
 def test_gradient_descent_reaches_the_same_optimum():
     assert LogisticRegression(1, solver="gd").fit(x, y).result_.value == approx(
         0.430413144008
@@ -237,6 +251,7 @@ def test_a_fitted_model_prints_pickles_and_outlives_new_settings(Model):
     copy = pickle.loads(pickle.dumps(model.fit(x, y))).set_params(degree=3)
     assert_array_equal(copy.predict_proba(x), model.predict_proba(x))
     assert_array_equal(copy.summary().standard_errors, model.summary().standard_errors)
+    assert len({model, copy}) == 2
     assert "classes [0 1]\nConverged" in str(model)
 
 

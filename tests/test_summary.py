@@ -119,6 +119,32 @@ def test_the_likelihood_is_that_of_the_probabilities(data):
     assert test.statistic == approx(2 * (log - alone), abs=1e-9) and test.df == n * free
 
 
+@pytest.mark.parametrize("K", [2, 3])
+@pytest.mark.parametrize("solver", ["cg", "newton"])
+def test_the_square_of_an_indicator_is_named_and_costs_no_other_figure(K, solver):
+    X, labels = table(0, m=200, n=2, K=K)
+    X[:, 0] = X[:, 0] > 0
+    model = model_for(labels, degree=2, solver=solver)
+    summary = model.fit(X, labels, feature_names=["smokes", "age"]).summary()
+    without = model_for(labels).fit(np.c_[X, X * X[:, [1]]], labels).summary()
+    for figure in "standard_errors", "z_values", "p_values", "odds_ratio_intervals":
+        values = getattr(summary, figure)
+        assert np.isnan(values[3]).all()
+        assert_allclose(np.delete(values, 3, axis=0), getattr(without, figure), 1e-5)
+    assert summary.aic == approx(without.aic) and summary.likelihood_ratio.df == 4 * (K - 1)
+    lines = [line.split() for line in str(summary).splitlines()]
+    assert ["smokes^2", "0", *"-----"] in lines
+    assert "Collinear with earlier terms: smokes^2. Held at 0" in str(summary)
+    assert without.note == "Intervals and p-values use a normal approximation."
+
+
+def test_collinear_terms_are_named_when_gradient_descent_shares_their_weight():
+    model = LogisticRegression(standardize=True, solver="gd").fit(np.c_[x, x], y)
+    summary = model.summary()
+    assert summary.standard_errors is None and summary.aic == approx(14.0181521074)
+    assert summary.note.endswith("Collinear with earlier terms: x2.")
+
+
 def test_errors_survive_timestamps_and_standardizing():
     plain = fit(x).summary().standard_errors
     moved = LogisticRegression(standardize=True).fit(1.7e9 + 3600 * x, y).summary()
@@ -135,6 +161,7 @@ def test_the_summary_says_why_it_has_no_errors(l2, validation, reason):
     assert summary.z_values is summary.odds_ratio_intervals is None
     assert summary.aic is summary.likelihood_ratio is None
     assert summary.log_likelihood == approx(model.predict_log_proba(x)[range(12), y].sum())
+    assert "Collinear" not in summary.note
     assert reason in str(summary) and "AIC" not in str(summary)
     slope = model.coef_.item()
     assert ["x1", f"{slope:.4g}", f"{np.exp(slope):.4g}"] in [
@@ -278,6 +305,23 @@ def test_a_trend_is_nested_in_its_indicators_and_its_square_is_not_in_the_trend(
         )
 
 
+@pytest.mark.parametrize("unit", [1e-30, 1e30])
+def test_nesting_does_not_depend_on_units(unit):
+    test = likelihood_ratio_test(fit(x), fit(np.c_[unit * x, v]))
+    assert test.statistic == approx(6.31167526e-4)
+    with pytest.raises(ValueError, match="big's cannot make"):
+        likelihood_ratio_test(fit(unit * x**2), fit(xv))
+
+
+def test_redundant_terms_add_no_degrees_of_freedom():
+    constant, doubled = fit(np.full(12, 7)), fit(np.c_[2 * x, x, np.ones(12), v])
+    assert constant.summary().likelihood_ratio is None
+    assert likelihood_ratio_test(constant, fit(x)).statistic == approx(6.28248628)
+    assert likelihood_ratio_test(fit(np.c_[x, 3 * x, 0 * x + 1]), doubled).df == 1
+    with pytest.raises(ValueError, match="repeat no others"):
+        likelihood_ratio_test(fit(x), fit(np.c_[x, 3 * x]))
+
+
 def test_a_column_rounded_in_a_file_is_still_that_column_but_a_near_copy_is_not():
     rounded = fit((x / 7).round(4))
     assert likelihood_ratio_test(rounded, fit(xv)).p_value == approx(0.98, abs=0.01)
@@ -296,6 +340,7 @@ def test_a_column_rounded_in_a_file_is_still_that_column_but_a_near_copy_is_not(
         (lambda: (fit(x), fit(xv, np.roll(y, 1))), "fitted to different rows"),
         (lambda: (fit(x), fit(xv, sample_weight=np.full(12, 1.001))), "different rows: t"),
         (lambda: (fit(x), SoftmaxRegression().fit(x, np.arange(12) % 3)), "different rows"),
+        (lambda: (SoftmaxRegression().fit(x, np.arange(12) % 3), fit(x)), "different rows"),
         (lambda: (fit(x**2), fit(xv)), "not nested, or are of different rows"),
         (lambda: (fit(np.c_[x, v**2]), fit(np.c_[xv, x**2])), "not nested"),
         (lambda: (fit(xv), fit(x**2)), "not nested"),

@@ -138,15 +138,13 @@ def against_reference(
 
 
 def note_on(covariances: Array | str, redundant: list[str]) -> str:
-    note = "Intervals and p-values use a normal approximation."
+    collinear = f"Collinear with earlier terms: {', '.join(redundant)}."
     if isinstance(covariances, str):
         note = f"No standard errors, intervals or p-values: {covariances}"
+        return f"{note} {collinear}" if redundant else note
     if redundant:
-        note = (
-            f"Held at 0, being collinear with earlier terms: {', '.join(redundant)}. "
-            f"The other figures are those of the model without them. {note}"
-        )
-    return note
+        return f"{collinear} Held at 0, so the other figures are as if they were left out."
+    return "Intervals and p-values use a normal approximation."
 
 
 def _cells(coefficient: float, *others: float) -> list[str]:

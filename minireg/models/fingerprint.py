@@ -66,7 +66,7 @@ def why_not_nested(small: Fingerprint, big: Fingerprint) -> str | None:
 def _mixed(table: Array) -> Array:
     """Sums over runs of two rows or more. `table` is overwritten."""
     m = len(table)
-    table *= np.sin(np.arange(1.0, m + 1) ** 2)[:, None]  # arbitrary, but always the same
+    table *= np.cos(np.square(np.arange(m, dtype=float)))[:, None]  # arbitrary, but fixed
     n_sums = min(N_SUMS, m // 2)
     return np.add.reduceat(table, np.arange(n_sums) * m // n_sums)
 
@@ -76,5 +76,6 @@ def _same(one: Array, other: Array) -> bool:
 
 
 def _unit_columns(table: Array) -> Array:
-    sizes = abs(table).max(axis=0)
-    return table / np.where(sizes > 0, sizes, 1)
+    """Without those of constant terms, which are 0."""
+    table = table[:, table.any(axis=0)]
+    return table / abs(table).max(axis=0)

@@ -14,6 +14,7 @@ from .cautions import warn_of_index_order
 from .dataset import Dataset
 
 LARGEST = 1e100  # curvature is made of squares, and those must stay within floats
+SMALLEST = 1e-100
 
 
 class Columns(NamedTuple):
@@ -95,7 +96,7 @@ def checked_matrix(X: Any, name: str = "X") -> Array:
     except (TypeError, ValueError):
         numbers = np.vectorize(_number_or_nan, otypes=[float])(cells)
     flat = numbers.ravel("K")
-    if not np.vdot(flat, flat) < LARGEST**2:  # one quick pass clears almost every table
+    if not np.sqrt(np.vdot(flat, flat)) < LARGEST:  # one quick pass clears most tables
         for i, j in np.argwhere(~(abs(numbers) <= LARGEST))[:1]:
             names = column_names(X)
             raise ValueError(
@@ -108,9 +109,9 @@ def checked_matrix(X: Any, name: str = "X") -> Array:
 
 
 def refuse_tiny_columns(X: Array) -> None:
-    for j in np.flatnonzero(abs(X[0]) < 1 / LARGEST):
-        if abs(X[:, j].max()) + abs(X[:, j].min()) < 1 / LARGEST and X[:, j].any():
-            raise ValueError(f"Column {j} is below {1 / LARGEST:g} throughout: rescale it.")
+    for j in np.flatnonzero(abs(X[0]) < SMALLEST):
+        if 0 < abs(X[:, j]).max() < SMALLEST:
+            raise ValueError(f"Column {j} is below {SMALLEST:g} throughout: rescale it.")
 
 
 def column_names(X: Any) -> list[str] | None:
@@ -222,7 +223,7 @@ def checked_weights(sample_weight: Any, n_rows: int) -> Array | None:
     if sample_weight is None:
         return None
     weights = checked_matrix(sample_weight, "sample_weight")
-    if weights.shape != (n_rows, 1) or weights.min() < 0 or weights.max() < 1 / LARGEST:
+    if weights.shape != (n_rows, 1) or weights.min() < 0 or weights.max() < SMALLEST:
         raise ValueError(
             f"sample_weight must be {n_rows} numbers, one a row: none < 0, not all zero."
         )

@@ -55,7 +55,8 @@ def prepared(
     if validation is not None:
         rows, labels, weights = _counting(*inputs.checked_validation(validation, columns))
         numbers = inputs.class_numbers(labels, classes, "validation y")
-        held_out = Problem(expanded(rows, degree, n_logits), numbers, n_logits, 0, weights)
+        terms = expanded(rows, degree, n_logits)
+        held_out = Problem(terms, numbers, n_logits, sample_weight=weights)
     return Prepared(problem, held_out, classes, columns)
 
 
@@ -103,4 +104,5 @@ def _counting(
     """A row of weight 0 is no row: not even its label is kept."""
     if weights is None or weights.all():
         return rows, labels, weights
-    return rows[weights > 0], labels[weights > 0], weights[weights > 0]
+    kept = weights > 0
+    return rows[kept], labels[kept], weights[kept]

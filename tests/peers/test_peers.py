@@ -99,6 +99,14 @@ def test_the_chi_square_tail_agrees_with_scipy(df, tail):
     assert_allclose(chi_square_tail(statistic, df), stats.chi2.sf(statistic, df), 1e-10)
 
 
+def test_with_collinear_columns_the_figures_are_those_of_the_others():
+    X, y = table(0, m=100)
+    peer = sm.Logit(y, sm.add_constant(X)).fit(disp=0)
+    summary = LogisticRegression().fit(np.insert(X, 2, X[:, 0] - X[:, 1], 1), y).summary()
+    assert_allclose(summary.standard_errors, np.insert(peer.bse, 3, np.nan), 1e-6)
+    assert_allclose([summary.aic, summary.likelihood_ratio.df], [peer.aic, peer.df_model])
+
+
 def test_counts_agree_with_a_binomial_model():
     doses, deaths, n = np.arange(5), np.array([2, 4, 9, 14, 18]), [20, 11, 30, 25, 18]
     outcomes = np.c_[deaths, n - deaths]
@@ -186,6 +194,7 @@ def test_equal_or_unrelated_indexes_go_by_position_quietly(index):
     X, y = hours_and_grades()
     model = LogisticRegression().fit(X, y.set_axis(index))
     assert_allclose(model.coef_, LogisticRegression().fit(X.values, y.values).coef_)
+    assert LogisticRegression().fit(X.set_axis(index), y).n_features_in_ == 2
 
 
 def test_a_category_of_numbers_warns_unless_one_slope_is_right():
