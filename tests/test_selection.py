@@ -34,11 +34,11 @@ UNEVEN = 0.5 + np.arange(12.0) ** 2 / 10
 
 @pytest.fixture
 def fits(monkeypatch):
-    """(row numbers, labels, weights) of each fit, if the column numbers the rows."""
+    """(row numbers, labels) of each fit, if the column numbers the rows."""
     seen, fit = [], SoftmaxRegression.fit
 
     def watched(model, X, y, sample_weight, **options):
-        seen.append((set(X[:, 0]), y, sample_weight))
+        seen.append((set(X[:, 0]), y))
         return fit(model, X, y, sample_weight=sample_weight, **options)
 
     monkeypatch.setattr(SoftmaxRegression, "fit", watched)
@@ -307,7 +307,7 @@ def test_a_learning_curves_samples_are_nested_stratified_and_never_held_out(fits
 
 def test_a_size_is_exact_where_the_folds_are_uneven(fits):
     learning_curve(SoftmaxRegression(1), x, y, [9])
-    assert [weights.sum() for *_, weights in fits] == [9] * 5
+    assert [len(rows) for rows, _ in fits] == [9] * 5
 
 
 def test_the_losses_close_in_as_rows_are_added():

@@ -68,11 +68,12 @@ class Deck(NamedTuple):
             taken[rows] = drawn(cards[rows], quota, random)
         return taken
 
-    def rows(self, cards: Cards) -> tuple[Array, NDArray, Array]:
-        """(X, y, sample_weight)."""
+    def rows(self, cards: Cards) -> tuple[Array, NDArray, Array | None]:
+        """(X, y, sample_weight). Weights of 1 would only slow the fit."""
         kept = np.flatnonzero(cards)
         weights = cards[kept] * self.card_weights[kept]
-        return self.X[kept], self.classes[self.numbers[kept]], weights
+        labels = self.classes[self.numbers[kept]]
+        return self.X[kept], labels, None if (weights == 1).all() else weights
 
     def weight(self, cards: Cards) -> float:
         return float(cards @ self.card_weights)
