@@ -28,6 +28,8 @@ MAX_CARDS = 10**15  # floats count exactly up to about here
 
 
 class Deck(NamedTuple):
+    """The checked rows. Any part of them is given as so many cards of each row."""
+
     X: Array
     numbers: NDArray[np.intp]  # of the rows' classes
     classes: NDArray
@@ -81,10 +83,8 @@ class Deck(NamedTuple):
     def judge(self, cards: Cards, degree: int) -> Callable[[Model], float]:
         """fit -> its log loss on these cards, whose terms are made only once."""
         rows, _, weights = self.rows(cards)
-        terms, numbers = (
-            expanded(rows, degree, len(self.classes)),
-            self.numbers[cards.nonzero()],
-        )
+        terms = expanded(rows, degree, len(self.classes))
+        numbers = self.numbers[cards.nonzero()]
 
         def log_loss(fit: Model) -> float:
             z = logits(terms, fit.result_.theta)
