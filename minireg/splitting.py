@@ -16,7 +16,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .models.cautions import warn
 from .models.dataset import Dataset, take_rows
 from .models.inputs import checked_labels, checked_weights, unpacked
 
@@ -34,7 +33,8 @@ def train_validation_test_split(
 ) -> tuple[Any, Any, Any]:
     """Three Datasets from a Dataset, or three (X, y) pairs from X and y.
 
-    `validation` and `test` are shares of the rows, and may be 0.
+    `validation` and `test` are shares of the rows, and may be 0. A weighted row goes
+    whole into one part, so judge a table of counts by `cross_validate(counts=True)`.
     """
     if isinstance(X, Dataset) and isinstance(y, Real):
         # In split(dataset, 0.3, 0.1), each share has arrived one place early.
@@ -47,7 +47,7 @@ def train_validation_test_split(
     labels = checked_labels(y, m) if needs_labels or y is not None else None
     parts = _three_parts(m, validation, test, labels if stratify else None, seed)
     if isinstance(X, Dataset):
-        _warn_of_counts(checked_weights(weights, m))
+        checked_weights(weights, m)
         train, validate, judge = (replace(X, y=y).rows(rows) for rows in parts)
         return train, validate, judge
     first, second, third = ((take_rows(X, rows), take_rows(y, rows)) for rows in parts)
@@ -69,15 +69,6 @@ def _three_parts(
     order = np.random.RandomState(seed).permutation(m)
     rest, held_for_test = _take(order, n_test, strata)
     return *_take(rest, n_validation, strata), held_for_test
-
-
-def _warn_of_counts(weights: NDArray | None) -> None:
-    if weights is not None and weights.max() > 1 and not (weights % 1).any():
-        warn(
-            "The weights look like counts, and each row goes whole into one part, so the "
-            "parts are not random samples of the cases counted. Judge a model of such a "
-            "table with cross_validate(counts=True), or split a table of one row a case."
-        )
 
 
 def stratified_folds(labels: NDArray, n_folds: int, seed: int) -> NDArray[np.intp]:

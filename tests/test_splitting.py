@@ -110,13 +110,10 @@ def test_stratifying_rounds_fair_shares_and_trains_on_every_class(sizes, shares,
     assert [np.bincount(part, minlength=3).tolist() for _, part in parts] == held
 
 
-def test_counts_are_warned_of_and_other_weights_are_not(recwarn):
-    for weights in np.ones(20), ROWS % 2, np.r_[2.5, np.full(19, 3)]:
-        split(replace(TABLE, sample_weight=weights))
+def test_counts_stay_whole_with_their_rows_and_quietly(recwarn):
+    for part in split(replace(TABLE, sample_weight=ROWS + 1)):
+        assert_array_equal(part.sample_weight, part.X[:, 0] + 1)
     assert not recwarn
-    with pytest.warns(UserWarning, match="counts=True") as caught:
-        split(replace(TABLE, sample_weight=ROWS % 2 + 1))
-    assert caught[0].filename == __file__
 
 
 def test_pandas_keeps_its_labels_and_an_index_out_of_step_is_warned_of():
@@ -148,6 +145,7 @@ def test_folds_share_out_each_class():
         ((x,), "Pass the labels"),
         ((TABLE, 0.6, 0.3, 0.1), "three shares"),
         ((TABLE, 0.6, 0.2, 0.2), "three shares"),
+        ((replace(TABLE, sample_weight=ROWS[1:]),), "20 numbers"),
         ((TABLE, ROWS), "its own y"),
         ((replace(TABLE, y=ROWS[1:]),), "lengths differ"),
     ],
