@@ -1,62 +1,145 @@
-"""Which of a second file's columns are those of an earlier Dataset?
+"""How do a file's columns become a Dataset, and a second file's one just like it?
 
-They are found by name, so their order does not matter. Only a file without a header is
-taken by position.
+A Dataset keeps the recipe that it was read by, and `like` makes that the default.
 """
 
 import re
+from dataclasses import replace
+from typing import Any
 
-from ..models.dataset import Dataset, Recipe
-from .csv_layout import Column, FileError
+import numpy as np
+from numpy.typing import NDArray
+
+from ..features import MAX_ENTRIES
+from ..models.dataset import Dataset
+from .csv_columns import Column, DecimalMark, Recipe
+from .csv_layout import FileError, Table, is_number
+
+
+def dataset_of(
+    columns: dict[int, Column], recipe: Recipe, mark: DecimalMark, like: Dataset | None
+) -> Dataset:
+    y, weights, stated = None, None, recipe.categorical
+    if recipe.target is not None:
+        y = _labels(columns[recipe.target], mark, as_text=recipe.target in stated)
+    mark.check()
+    if recipe.weight is not None:
+        weights = columns[recipe.weight].values.copy()
+        if weights.min() < 0:
+            raise FileError(f"{columns[recipe.weight].place}: use weights of 0 or more.")
+    levels = {j: _levels(columns[j], stated[j]) for j in recipe.features if j in stated}
+    recipe = replace(recipe, categorical=levels)
+    X, names = _matrix(columns, recipe)
+    if like is not None and names != [str(name) for name in like.feature_names]:
+        raise FileError(
+            f"like: it has the columns {like.feature_names}, but this file gives {names}. "
+            "Pass it as it was loaded, and leave out features."
+        )
+    return Dataset(X, y, names, "", sample_weight=weights, recipe=recipe)
+
+
+def _labels(column: Column, mark: DecimalMark, as_text: bool) -> NDArray:
+    """Numbers if they are written as numbers, and otherwise text."""
+    labels = np.array(list(column.codes))
+    if not as_text and any(map(is_number, column.codes)):
+        labels = np.array(
+            [mark.number(t, column.lines[t], column.place) for t in column.codes]
+        )
+        if (labels % 1 == 0).all() and abs(labels).max() < 2**53:
+            labels = labels.astype(int)
+    return labels[column.values.astype(int)]
+
+
+def _levels(column: Column, baseline: Any) -> list[str]:
+    """The known levels, or else those of the rows that were kept, the baseline first."""
+    texts = list(column.codes)
+    found = sorted(texts[int(code)] for code in np.unique(column.values))
+    if column.known:
+        if unseen := [text for text in found if text not in column.known]:
+            raise FileError(
+                f"line {column.lines[unseen[0]]}, {column.place}: the levels are "
+                f"{column.known}, and not {unseen}. Mend or remove those rows."
+            )
+        return column.known
+    baseline = found[0] if baseline is None else str(baseline)
+    if baseline not in found:
+        raise FileError(f"{column.place}: no baseline {baseline!r}. Use one of {found}.")
+    return [baseline, *(text for text in found if text != baseline)]
+
+
+def _matrix(columns: dict[int, Column], recipe: Recipe) -> tuple[NDArray, list[str]]:
+    """X and its names. Each level but the baseline gets a column of 1s and 0s."""
+    parts: list[tuple[str, Column, str | None]] = []  # a name, a source, a level to mark
+    for j in recipe.features:
+        name, column = recipe.names[j], columns[j]
+        if j in recipe.categorical:
+            baseline, *others = recipe.categorical[j]
+            parts += [(f"{name}={text} (vs {baseline})", column, text) for text in others]
+        else:
+            parts.append((name, column, None))
+    if len(column.values) * len(parts) > MAX_ENTRIES:
+        raise FileError(f"X: over the limit of {MAX_ENTRIES:,} entries. Group rare levels.")
+    X = np.empty((len(column.values), len(parts)), order="F")
+    for k, (_, column, text) in enumerate(parts):
+        X[:, k] = column.values if text is None else column.values == column.codes[text]
+    return X, [name for name, _, _ in parts]
 
 
 def recipe_of(like: Dataset) -> Recipe:
-    """Its own recipe or, if load_csv left it none, as much as its feature names tell."""
+    """Its own recipe, or else that of a file of its features and then unnamed labels."""
     if not isinstance(like, Dataset):
         raise ValueError("like must be a Dataset, such as the one that you trained on.")
-    if like.recipe:
-        return like.recipe
-    features: list[str] = []
-    levels: dict[str, list[str]] = {}
-    for name in map(str, like.feature_names):
-        if indicator := re.fullmatch(r"(.*?)=(.*) \(vs (.*)\)", name):
-            name, level, baseline = indicator.groups()
-            levels.setdefault(name, [baseline]).append(level)
-        features.append(name)
-    features = list(dict.fromkeys(features))
-    return Recipe([*features, ""], features, levels, None if like.y is None else "")
+    found: dict[str, list[str]] = {}  # each column's levels, as far as the names tell
+    for feature in map(str, like.feature_names):
+        if indicator := re.fullmatch(r"(.*?)=(.*) \(vs (.*)\)", feature):
+            found.setdefault(indicator[1], [indicator[3]]).append(indicator[2])
+        else:
+            found[feature] = []
+    levels = {j: known for j, known in enumerate(found.values()) if known}
+    target, names = (None, [*found]) if like.y is None else (len(found), [*found, ""])
+    return like.recipe or Recipe(target, None, range(len(found)), levels, {}, None, names)
 
 
-def same_names(first: Recipe, names: list[str], header: bool) -> list[str]:
-    """This file's columns, spelled as the first file's were."""
-    if header:
-        spelled = {name.casefold(): name for name in first.columns}
-        return [n if n in first.columns else spelled.get(n.casefold(), n) for n in names]
-    for columns in first.columns, [n for n in first.columns if n != first.target]:
-        if len(columns) == len(names):
-            return columns
-    raise FileError(
-        f"like: the file has no header and {len(names)} columns, but the first file had "
-        f"{len(first.columns)}. Give both a header, or the same columns."
+def following(like: Dataset, asked: Recipe, table: Table) -> Recipe:
+    """What was `asked`, and for the rest the first file's recipe, matched by name."""
+    first = recipe_of(like)
+    table.names = _same_names(first, table)
+    name: dict = {None: None} | dict(enumerate(first.names))
+    target, weight = asked.target, asked.weight
+    if target == -1:
+        target = name[first.target]
+    if target == "" and table.header:  # labels of no known name: the column left over
+        spare = [other for other in table.names if other not in first.names]
+        if len(spare) != 1:
+            raise FileError("like: its labels have no name. Pass target by name, or None.")
+        target = spare[0]
+    if weight is None and name[first.weight] in table.names:
+        weight = name[first.weight]
+    levels = {name[j]: known for j, known in first.categorical.items()}
+    labels = [label for label in np.unique(like.y) if isinstance(label, str)]
+    if labels and target is not None:
+        levels[target] = labels  # so that "1" stays text, and "YES" may be "yes"
+    codes = {
+        name[j]: c for j, c in first.missing.items() if name[j] in [None, *table.names]
+    }
+    features = asked.features or [name[j] for j in first.features]
+    case = first.ignore_case if asked.ignore_case is None else asked.ignore_case
+    return Recipe(
+        target, weight, features, asked.categorical | levels, codes | asked.missing, case
     )
 
 
-def same_target(first: Recipe, names: list[str]) -> Column | None:
-    """The first file's target or, if its name is not known, the one column left over."""
-    if first.target != "":
-        return first.target
-    spare = [j for j, name in enumerate(names) if name not in first.features]
-    if len(spare) != 1:
-        raise FileError(
-            f"like: it does not say which of {names} holds the labels. Pass target by "
-            "name, or target=None if there are none."
-        )
-    return spare[0]
-
-
-def require_same_columns(like: Dataset, feature_names: list[str]) -> None:
-    if feature_names != [str(name) for name in like.feature_names]:
-        raise FileError(
-            f"like: it has the columns {like.feature_names}, but this file gives "
-            f"{feature_names}. Pass it as it was loaded, and leave out features."
-        )
+def _same_names(first: Recipe, table: Table) -> list[str]:
+    """The columns as the first file spelled them. With no header, they go by position."""
+    if table.header:
+        spelled = {name.casefold(): name for name in first.names}
+        return [
+            n if n in first.names else spelled.get(n.casefold(), n) for n in table.names
+        ]
+    for names in first.names, [n for j, n in enumerate(first.names) if j != first.target]:
+        if len(names) == len(table.names):
+            return names
+    raise FileError(
+        f"like: this file has no header and {len(table.names)} columns, but the first had "
+        f"{len(first.names)}. Give both a header, or the same columns."
+    )

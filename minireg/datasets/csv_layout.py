@@ -4,54 +4,79 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from itertools import chain, islice
-from os import PathLike
 
 from ..models.cautions import warn
+from ..models.inputs import default_names
 
-Column = str | int  # a name, or a position counted from 0
+Key = str | int  # a column's name, or its position counted from 0
 Row = tuple[int, list[str]]  # a line number, and the cells there
 HEAD = 50  # the layout is judged from this many lines
-YEAR = re.compile(r"(1[89]|20)\d\d")
+NUMBER = re.compile(r"\s*[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?\s*")
 
 
 class FileError(ValueError):
-    """A fault in the file. `opened` puts the file's name before the message."""
+    """A fault in the file. `load_csv` puts the file's name before the message."""
 
 
-@contextmanager
-def opened(path: str | PathLike, encoding: str) -> Iterator[Iterable[str]]:
-    limit = csv.field_size_limit(2**31 - 1)  # on a cell's length; global, so put back
-    try:
-        with open(path, encoding=encoding, newline="") as file:
-            yield file
-    except FileError as error:
-        raise ValueError(f"{path}, {error}") from None
-    except UnicodeError:
-        raise ValueError(
-            f"{path} is not {encoding.removesuffix('-sig').upper()} text. Save it as "
-            "CSV UTF-8, or pass its encoding, such as encoding='cp1252' or 'utf-16'."
-        ) from None
-    finally:
-        csv.field_size_limit(limit)
+class Table:
+    """A file's rows: the first ones in `head`, and the `rest` still to be read."""
+
+    def __init__(self, file: Iterable[str], delimiter: str | None, skip: int) -> None:
+        self.lines = list(islice(file, skip, skip + HEAD))
+        self.delimiter = delimiter or likely_delimiter("".join(self.lines))
+        self.rest = numbered_rows(chain(self.lines, file), self.delimiter, skip)
+        self.head = list(islice(self.rest, HEAD))
+        if not self.head:
+            raise FileError("line 1: there are no rows. Check the path, and skip_rows.")
+
+    def find_names(self, header: bool | None, is_missing: Callable, like: list) -> None:
+        """Take the columns' names from the first row, if that is a header.
+        It is one if it has any of the names `like`."""
+        if header is not False and has_row_names(self.head, self.lines):
+            self.head[1:] = [(line, cells[1:]) for line, cells in self.head[1:]]
+            self.rest, header = ((line, cells[1:]) for line, cells in self.rest), True
+        top = [cell.strip() for cell in self.head[0][1][: table_width(self.head)]]
+        if header is None:
+            header = bool({*top} & {*like} - {""}) or has_header(self.head, is_missing)
+        self.header, self.names = header, top if header else default_names(len(top))
+        self.head = self.head[1:] if header else self.head
+
+    def position(self, key: Key | None) -> int | None:
+        """A name may differ from the header's in letter case. None is no column."""
+        if key is None:
+            return None
+        if isinstance(key, str):
+            for spell in str, str.casefold:
+                names, name = list(map(spell, self.names)), spell(key.strip())
+                if names.count(name) == 1:
+                    return names.index(name)
+        elif -len(self.names) <= key < len(self.names):
+            return key % len(self.names)
+        raise FileError(
+            f"header: {key!r} does not pick out exactly one of the columns {self.names}. "
+            "Use a name that occurs once, or a position from 0. For no labels, target=None."
+        )
+
+    def all_but(self, *taken: int | None) -> list[int]:
+        """The other columns, less unnamed ones that are empty or hold the rows' names."""
+        others = [j for j in range(len(self.names)) if j not in taken]
+        for j in (j for j in others if not self.names[j]):
+            if any(texts_at(j, self.head)) and (j or not start_with_names(self.head)):
+                raise FileError(
+                    f"header, column {j + 1}: it has no name, and may be mere row numbers. "
+                    "Name it, or list the columns that you want in features."
+                )
+        return [j for j in others if self.names[j]]
 
 
-def split_rows(
-    file: Iterable[str], delimiter: str | None, skip: int, header: bool | None
-) -> tuple[list[Row], Iterator[Row], str, bool | None]:
-    """The first rows, the rest, and the delimiter and `header` as far as they are known."""
-    lines = list(islice(file, skip, skip + HEAD))
-    delimiter = delimiter or likely_delimiter("".join(lines))
-    rest = numbered_rows(chain(lines, file), delimiter, skip)
-    head = list(islice(rest, HEAD))
-    if not head:
-        raise FileError("line 1: there are no rows. Check the path, and skip_rows.")
-    quoted = all(line.startswith('"') for line in lines[:2])
-    if header is not False and has_unheaded_row_names(head, quoted):
-        header, head[1:] = True, [(line, cells[1:]) for line, cells in head[1:]]
-        rest = ((line, cells[1:]) for line, cells in rest)
-    return head, rest, delimiter, header
+def likely_delimiter(text: str) -> str:
+    """The one found in most lines. Commas lose a tie, as they may be decimal commas."""
+    bare = re.sub(r'(?<![^\s;|,])("[^"]*("|\Z))+', '""', text)  # quoted cells, emptied
+    filled = [line.rstrip() for line in bare.splitlines() if line.strip(" \t;|,")]
+    counts = {mark: sum(mark in line for line in filled) for mark in "\t;|,"}
+    otherwise = " " if bare.startswith('"" ""') else ","  # R's write.table uses spaces
+    return max(counts, key=counts.__getitem__) if any(counts.values()) else otherwise
 
 
 def numbered_rows(lines: Iterable[str], mark: str, skipped: int) -> Iterator[Row]:
@@ -72,45 +97,27 @@ def numbered_rows(lines: Iterable[str], mark: str, skipped: int) -> Iterator[Row
                 yield line, cells
     except csv.Error as error:
         raise FileError(
-            f"line {end + 1}: a quote is never closed, or text follows it ({error}). "
-            'Close or remove it; inside quotes, write a quote as "".'
+            f"line {end + 1}: a quote is never closed or has text after it, or a cell is "
+            f"over the limit of {csv.field_size_limit():,} characters ({error}). Mend it."
         ) from None
 
 
 def spans_rows(cells: list[str], mark: str) -> bool:
     """Whether each line of a row would pass for a row, as between two ditto marks."""
     lines = [line.split(mark) for line in mark.join(cells).splitlines()]
-    shapes = {(len(row), is_number(row[0])) for row in lines}
-    return shapes == {(len(cells), is_number(cells[0]))}
+    return {(len(r), is_number(r[0])) for r in lines} == {(len(cells), is_number(cells[0]))}
 
 
-def likely_delimiter(text: str) -> str:
-    """The one found in most lines. Commas lose a tie, as they may be decimal commas."""
-    bare = re.sub(r'(?<![^\s;|,])("[^"]*("|\Z))+', '""', text)
-    filled = [line.rstrip() for line in bare.splitlines() if line.strip(" \t;|,")]
-    counts = {mark: sum(mark in line for line in filled) for mark in "\t;|,"}
-    otherwise = " " if bare.startswith('"" ""') else ","  # R's write.table uses spaces
-    return max(counts, key=counts.__getitem__) if any(counts.values()) else otherwise
-
-
-def texts_at(j: int, rows: list[Row]) -> set[str]:
-    return {cells[j].strip() for _, cells in rows if j < len(cells)}
-
-
-def start_with_names(rows: list[Row]) -> bool:
-    """Whether the rows' first cells are distinct, and each a text or a whole number."""
-    return sum(t.isdigit() or not is_number(t) for t in texts_at(0, rows)) == len(rows)
-
-
-def has_unheaded_row_names(head: list[Row], quoted: bool) -> bool:
+def has_row_names(head: list[Row], lines: list[str]) -> bool:
     """R's write.table starts each row but the header with a name. A title is short too,
     but the row below it is a header, with no numbers where the other rows have some."""
-    if {len(cells) - 1 for _, cells in head[1:]} != {len(head[0][1])}:
+    top, *rows = (cells for _, cells in head)
+    shapes = {(len(cells) - len(top), any(map(is_number, cells))) for cells in rows}
+    if shapes not in ({(1, True)}, {(1, False)}) or any(map(is_number, top)):
         return False
-    top, *below = (any(map(is_number, cells)) for _, cells in head)
-    name, *_, last = map(str.strip, head[1][1])
-    likely = last and (quoted or (not top and (name == "1" or not is_number(name))))
-    return bool(likely) and len(set(below)) == 1 and start_with_names(head[1:])
+    # A bare number other than 1 may be data, under a header that lacks its last name.
+    named = re.match(r"[^\d\s]|1\b", lines[1]) and start_with_names(head[1:])
+    return bool(named and rows[0][-1].strip())
 
 
 def table_width(head: list[Row]) -> int:
@@ -130,15 +137,12 @@ def table_width(head: list[Row]) -> int:
 def has_header(head: list[Row], is_missing: Callable[[str], bool]) -> bool:
     """Text above numbers is a name. A number, or text that recurs below, is data."""
     (line, first), names, data = head[0], [], []
-    n_years = 0
     # pandas names columns 0, 1, 2, ..., and a lone text above labels may be a name too.
     in_doubt = len(head) > 5 and first == [str(j) for j in range(max(3, len(first)))]
     for j, cell in enumerate(map(str.strip, first)):
         below = texts_at(j, head[1:])
         if is_missing(cell):
             continue
-        if YEAR.fullmatch(cell) and below and not any(map(YEAR.fullmatch, below)):
-            n_years += 1
         if is_number(cell) or cell in below:
             data.append(j)
         elif 2 * sum(map(is_number, below)) > len(below):
@@ -151,36 +155,31 @@ def has_header(head: list[Row], is_missing: Callable[[str], bool]) -> bool:
             f"but {first[data[0]]!r} like data. Mend the typo; or pass header=True for a "
             f"header, or skip_rows={line} for a title."
         )
-    doubt = (
-        f"line {line}: {first} could be data, or columns named by number or by year. "
-        "Pass header=False or header=True."
-    )
+    doubt = f"line {line}: {first} may be data or names. Pass header=False or header=True."
     if in_doubt and data:
         raise FileError(doubt)
-    # Doses or waves, say: rising whole numbers, the last above nothing but 1s and 0s.
-    steps = [int(cell) for cell in first if cell.isdecimal()]
-    rising = len(steps) == len(first) > 2 and steps == sorted({*steps})
-    if n_years > 1 or (rising and below == {"0", "1"} and len(head) > 3):
+    if could_be_numbered(head):
         warn(f"Taken as data, {doubt}")
     return not data
 
 
-def position(column: Column, names: list[str]) -> int:
-    """A name may differ from the header's in letter case."""
-    if isinstance(column, str):
-        found = [j for j, name in enumerate(names) if name == column.strip()]
-        folded = column.strip().casefold()
-        found = found or [j for j, name in enumerate(names) if name.casefold() == folded]
-        if len(found) == 1:
-            return found[0]
-    elif -len(names) <= column < len(names):
-        return column % len(names)
-    raise FileError(
-        f"header: {column!r} does not pick out exactly one of the columns {names}. Use a "
-        f"name that occurs once, or a position from 0 to {len(names) - 1}. If the file "
-        "has no labels, pass target=None."
-    )
+def could_be_numbered(head: list[Row]) -> bool:
+    """Whether the first row is years above other things, or doses above 1s and 0s."""
+    top, *rows = ([cell.strip() for cell in cells if cell.strip()] for _, cells in head)
+    years = [all(re.fullmatch(r"(1[89]|20)\d\d", c) for c in row) for row in [top, *rows]]
+    labels = {row[-1] for row in rows}
+    doses = all(map(str.isdecimal, top)) and labels == {"0", "1"} and top[-1] not in labels
+    return (years[0] and not all(years)) or (doses and len(rows) > 2)
+
+
+def start_with_names(rows: list[Row]) -> bool:
+    """Whether the rows' first cells are distinct, and each a text or a whole number."""
+    return sum(t.isdigit() or not is_number(t) for t in texts_at(0, rows)) == len(rows)
+
+
+def texts_at(j: int, rows: list[Row]) -> set[str]:
+    return {cells[j].strip() for _, cells in rows if j < len(cells)}
 
 
 def is_number(cell: str) -> bool:
-    return bool(re.fullmatch(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?", cell.strip()))
+    return bool(NUMBER.fullmatch(cell))

@@ -3,26 +3,13 @@
 A model, a score or a plot takes a Dataset wherever it takes X, or X and y.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..support.aliases import Array
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """How a file became a Dataset, by column name: what `load_csv(like=...)` repeats."""
-
-    columns: list[str]  # all of the file's, in its order
-    features: list[str]
-    levels: dict[str, list[str]]  # of each categorical feature, the baseline first
-    target: str | None = None  # "" if there is one, but its name is not known
-    weight: str | None = None
-    missing: dict[str, list[Any]] = field(default_factory=dict)  # each column's codes
-    ignore_case: bool | None = None
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -33,7 +20,7 @@ class Dataset:
     source: str
     n_dropped: int = 0  # rows left out for their missing cells
     sample_weight: Array | None = None
-    recipe: Recipe | None = None  # left by load_csv
+    recipe: Any = None  # how load_csv read it, for `like`
 
     def rows(self, indices: Any) -> "Dataset":
         """The rows that positions, a mask or a slice pick out, in the same columns."""

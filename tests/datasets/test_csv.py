@@ -135,10 +135,10 @@ def test_rows_are_dropped_on_request_and_counted(load):
         ),
         ('a,y\n1,p\n2,"q" r\n', {}, "line 3: a quote"),
         ('a,y\n1,p\n2,"q\nr"\n', {}, "line 3.*spans lines"),
-        ("a,n,y\n1,-2,p\n", {"weight": "n"}, "'n' holds -2"),
+        ("a,n,y\n1,-2,p\n", {"weight": "n"}, r"column 2 \('n'\).*0 or more"),
         ("a,n,y\n1,,p\n", {"weight": "n"}, "line 2, column 2.*missing"),
         ("a,y,n\n1,p,2\n", {"weight": "n"}, "target by name"),
-        ("a,n,y\n1,2,p\n", {"weight": "n", "categorical": "n"}, "also categorical"),
+        ("a,n,y\n1,2,p\n", {"weight": "n", "categorical": "n"}, "or weight among"),
         ("a,n,y\n1,2,p\n", {"weight": "n", "features": ["a", "n"]}, "or weight among"),
         (CLEAN, {"missing": {"sise": [0]}}, "'sise' does not pick out"),
         ("a,y\n1,0\n2,Na\n", {}, "line 3.*missing"),
@@ -213,7 +213,9 @@ def test_sodium_is_a_label_and_a_code_is_not(load, code):
         load("a,y\n1,Na\n2,K\n", missing=["Na"])
 
 
-@pytest.mark.parametrize("top", ["2019,2020,2021", "1999,2005,1", "10,20,30", "1,2,3"])
+@pytest.mark.parametrize(
+    "top", ["2019,2020,2021", "2010,2005,1999", "0,5,20", "10,20,30", "1,2,3"]
+)
 def test_numbers_above_1s_and_0s_may_be_a_header(load, top):
     text = top + "\n" + "1,0,1\n0,1,0\n0,0,1\n"
     with pytest.warns(UserWarning, match="header=True"):
@@ -226,15 +228,19 @@ def test_years_above_years_are_data(load):
 
 
 @pytest.mark.parametrize(
-    "note", ["one,\ntwo, three", "a; b | c\n" * 80, "x" * 140_000], ids=len
+    "note", ["one,\ntwo, three", "a; b | c\n" * 80, "x" * 131_072], ids=len
 )
 def test_an_unused_cell_may_be_long_or_of_many_lines(load, note):
-    limit, text = csv.field_size_limit(), f'a,note,y\n1,"{note}",p\n2,,q\n'
+    text = f'a,note,y\n1,"{note}",p\n2,,q\n'
     assert load(text, features=["a"]).y.tolist() == ["p", "q"]
     line = 4 + note.count("\n")
     with pytest.raises(ValueError, match=f"line {line}, column 1"):
         load(text + "3O,,p\n", features=["a"])
-    assert csv.field_size_limit() == limit
+
+
+def test_the_limit_on_a_cell_is_named(load):
+    with pytest.raises(ValueError, match="line 2: .*limit of 131,072 characters"):
+        load(f'a,note,y\n1,"{"x" * 140_000}",p\n', features=["a"])
 
 
 def test_two_stray_quotes_that_swallow_rows_are_warned_of(load):

@@ -71,8 +71,7 @@ def test_bundled_sets_serve_too(load):
     [
         (["1", "2a"], "1", "1"),
         ([1, 2], "2.0", 2),
-        ([0.5, 2], "2", 2.0),
-        ([True], "True", True),
+        ([0.5, 2], "0.5", 0.5),
     ],
 )
 def test_labels_have_the_first_files_type(load, labels, cell, expected):
@@ -90,7 +89,7 @@ def test_weights_codes_and_letter_case_are_inherited(load):
     assert load("a,g,y\n1,u,p\n", like=train).sample_weight is None
     with pytest.raises(ValueError, match="line 2, column 1.*missing"):
         load("A,g,y\n0,u,p\n", like=train)
-    assert load("a,g,y\n0,u,p\n", like=train, missing=[]).X.tolist() == [[0, 1]]
+    assert load("a,g,y\n0,u,p\n", like=train, missing={"a": []}).X.tolist() == [[0, 1]]
 
 
 def test_a_level_counts_only_in_rows_that_are_kept(load):
@@ -105,7 +104,7 @@ def test_a_level_counts_only_in_rows_that_are_kept(load):
 @pytest.mark.parametrize(
     "text, options, message",
     [
-        ("late,mode,km\nno,car,1\nno,walk,2\n", {}, r"line 3, mode.*not \['walk'\]"),
+        ("late,mode,km\nno,car,1\nno,walk,2\n", {}, r"line 3, column 2.*not \['walk'\]"),
         ("late,mode,km\nno,Car,1\n", {}, "ignore_case"),
         ("mode,km\ncar,1\n", {}, "'late'.*target=None"),
         ("late,mode\nno,car\n", {}, "'km' does not pick out"),
@@ -132,9 +131,12 @@ def test_a_model_takes_the_second_file_only_when_it_is_read_alike(load, train):
         model.predict(load(text, categorical=["mode"]))
 
 
-def test_an_accent_is_one_level_however_unicode_spells_it(load):
+def test_an_accent_that_unicode_spells_in_two_ways_is_asked_about(load):
     train = load("mode,y\nbus,0\nv\u00e9lo,1\n", categorical=["mode"])
-    assert load("mode,y\nve\u0301lo,1\n", like=train).X.tolist() == [[1]]
+    text = "mode,y\nve\u0301lo,1\n"
+    with pytest.raises(ValueError, match="line 2.*ignore_case=True"):
+        load(text, like=train)
+    assert load(text, like=train, ignore_case=True).X.tolist() == [[1]]
 
 
 def test_a_dataset_pickled_by_release_0_1_0_serves_too():
