@@ -18,7 +18,10 @@ from hypothesis import HealthCheck, Phase, settings
 from minireg import datasets
 
 untimed = settings(
-    deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+    phases=[Phase.explicit, Phase.generate, Phase.shrink],  # `explain` is slow
 )
 settings.register_profile("quick", untimed, max_examples=60, derandomize=True)
 settings.register_profile("deep", untimed, max_examples=3000, derandomize=False)
