@@ -2,6 +2,7 @@
 
 import math
 import pickle
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -386,3 +387,15 @@ def test_the_manual_shows_what_is_printed():
     counts = [0, 1, 2, 3, 4], [2, 4, 9, 14, 18]
     line, curve = (LogisticRegression(degree=d).fit(*counts, trials=20) for d in (1, 2))
     assert str(line.summary()) in page and str(likelihood_ratio_test(line, curve)) in page
+
+
+@pytest.mark.parametrize("shortfall, refused", [(1e-9, False), (1e-4, True)])
+def test_big_may_fit_worse_only_by_what_an_optimizer_leaves(shortfall, refused):
+    small, big = fit(x), fit(xv)
+    log = small.summary().log_likelihood - shortfall
+    big._likelihood = replace(big.summary().likelihood, log=log)
+    if refused:
+        with pytest.raises(ValueError, match="fits worse"):
+            likelihood_ratio_test(small, big)
+    else:
+        assert likelihood_ratio_test(small, big).p_value == 1
