@@ -81,6 +81,15 @@ def test_weights_count_in_the_fit_in_each_fold_and_in_the_mean():
     assert_allclose(curve.standard_errors, search.standard_errors)
 
 
+@pytest.mark.parametrize("weight", [0.5, 2])
+def test_equal_weights_only_rescale_the_penalty(weight):
+    model, options = LogisticRegression(), {"sample_weight": [weight] * 12, "counts": False}
+    weighted = cross_validate(model, x, y, [3 * weight], **options)
+    assert_allclose(
+        weighted.fold_losses, cross_validate(model, x, y, [3]).fold_losses, 1e-6
+    )
+
+
 def test_the_report_by_hand():
     def report(l2s, losses):
         return CrossValidation(np.array(l2s), np.array(losses), by_fold, [])
