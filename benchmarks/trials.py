@@ -97,7 +97,7 @@ class Suite:
 
     def _record(self, tests, send):
         root, records, failing, known = os.getcwd() + os.sep, {}, [], set(sys.modules)
-        package = root + "minireg"
+        package, unfit = root + "minireg", set()
 
         def on_call(frame, *_):
             return on_line if frame.f_code.co_filename.startswith(package) else None
@@ -106,9 +106,13 @@ class Suite:
             seen[frame.f_code.co_filename].add(frame.f_lineno)
             return on_line
 
+        def give_up(*_):
+            unfit.add(test)  # noted here, as the test may turn the skip into a failure
+            pytest.skip()
+
         # Another process would not have the bug, so a test that starts one is of no use.
-        sys.addaudithook(lambda event, _: event == "subprocess.Popen" and pytest.skip())
-        signal.signal(signal.SIGPROF, lambda *_: pytest.skip())
+        sys.addaudithook(lambda event, _: event == "subprocess.Popen" and give_up())
+        signal.signal(signal.SIGPROF, give_up)
         for test in tests:
             seen, start = defaultdict(set), time.process_time()
             signal.setitimer(signal.ITIMER_PROF, SLOWEST_TEST)
@@ -116,6 +120,8 @@ class Suite:
             outcome = self.run(test)
             sys.settrace(None)
             signal.setitimer(signal.ITIMER_PROF, 0)
+            if test in unfit:
+                continue
             if outcome == "passed":
                 lines = {path.removeprefix(root): seen[path] for path in seen}
                 records[test] = Record(time.process_time() - start, lines)
