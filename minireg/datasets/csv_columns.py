@@ -93,7 +93,9 @@ class Column:
     def code(self, cell: str, line: int, place: str) -> int:
         if cell not in self.codes:
             twin = self.spellings.setdefault(_plain(cell), cell)
-            if twin != cell and self.ignore_case is None and not is_number(cell):
+            # 1 and 1.0 need no asking, nor do Unicode's two spellings of an accent.
+            same = is_number(cell) or normalize("NFC", cell) == normalize("NFC", twin)
+            if not same and self.ignore_case is None:
                 raise FileError(
                     f"line {line}, {place}: {cell!r} and {twin!r} differ only in letter "
                     "case or the like. Pass ignore_case=True if they are one, else False."
@@ -105,7 +107,7 @@ class Column:
                     f"line {line}, {place}: over the limit of {MAX_LEVELS:,} classes or "
                     "levels. Group them, or choose another column."
                 )
-            spelling = cell if self.ignore_case is False else twin  # 1.0 is 1, unless told
+            spelling = cell if self.ignore_case is False else twin
             self.codes[cell] = self.codes.get(spelling, len(self.codes))
             self.lines[cell] = line
         return self.codes[cell]

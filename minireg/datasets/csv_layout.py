@@ -2,9 +2,9 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
+from statistics import mode
 
 from ..models.cautions import warn
 from ..models.inputs import default_names
@@ -123,7 +123,7 @@ def has_row_names(head: list[Row], lines: list[str]) -> bool:
 def table_width(head: list[Row]) -> int:
     """The number of columns, not counting empty ones at the right."""
     widths = [max(j + 1 for j, c in enumerate(cells) if c.strip()) for _, cells in head]
-    usual = Counter(widths[::-1]).most_common(1)[0][0]
+    usual = mode(reversed(widths))  # in a tie, the lower rows are the table
     (line, first), width = head[0], max(usual, widths[0])
     if len(first) < width or (widths[0] == 1 < width and not is_number(first[0])):
         start = next(n for (n, _), w in zip(head, widths, strict=True) if w >= usual)

@@ -14,6 +14,19 @@ def test_penguins():
     birds = datasets.load_penguins()
     assert birds.X.shape == (342, 4) and birds.n_dropped == 2
     assert set(birds.y) == {"Adelie", "Chinstrap", "Gentoo"}
+    assert birds.X.sum(axis=0) == pytest.approx([15021.3, 5865.7, 68713, 1437000])
+
+
+@pytest.mark.parametrize(
+    "load, means, accepted",
+    [
+        (datasets.load_admissions, [65.977885, 64.083407], [57, 552]),
+        (datasets.load_microchips, [0.078916, 0.1095], [63, 613]),
+    ],
+)
+def test_a_seed_gives_the_rows_that_it_gave_in_release_0_1_0(load, means, accepted):
+    assert load().X.mean(axis=0) == pytest.approx(means, abs=1e-6)
+    assert [load().y.sum(), sum(load(seed=k).y.sum() for k in range(10))] == accepted
 
 
 @pytest.mark.parametrize(

@@ -131,12 +131,9 @@ def test_a_model_takes_the_second_file_only_when_it_is_read_alike(load, train):
         model.predict(load(text, categorical=["mode"]))
 
 
-def test_an_accent_that_unicode_spells_in_two_ways_is_asked_about(load):
+def test_an_accent_is_one_level_however_unicode_spells_it(load):
     train = load("mode,y\nbus,0\nv\u00e9lo,1\n", categorical=["mode"])
-    text = "mode,y\nve\u0301lo,1\n"
-    with pytest.raises(ValueError, match="line 2.*ignore_case=True"):
-        load(text, like=train)
-    assert load(text, like=train, ignore_case=True).X.tolist() == [[1]]
+    assert load("mode,y\nve\u0301lo,1\n", like=train).X.tolist() == [[1]]
 
 
 def test_a_dataset_pickled_by_release_0_1_0_serves_too():
