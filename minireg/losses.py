@@ -37,7 +37,7 @@ def logistic_loss(
     sign = 2.0 * y - 1  # P(class 0) = 1 - sigmoid(z) = sigmoid(-z)
     log_p = log_sigmoid(sign * z)  # of the true class
     p_minus_y = sign * np.expm1(log_p)  # expm1(x) is exp(x) - 1, exact even for tiny x
-    return _mean(-log_p, p_minus_y, sample_weight)
+    return _mean_loss(log_p, p_minus_y, sample_weight)
 
 
 def plain_softmax_loss(z: Array, y: NDArray) -> tuple[float, Array]:
@@ -65,11 +65,12 @@ def softmax_loss(
     excess = wrong + np.expm1(right)  # the sum of all the exps, less 1
     log_p = right - np.log1p(excess)  # of the true class
     exps[true] = -wrong  # the true class's p - 1 is minus the others' p
-    p_minus_y = exps / (1 + excess)[:, None]
-    return _mean(-log_p, p_minus_y, sample_weight)
+    p_minus_y = np.divide(exps, 1 + excess[:, None], out=exps)
+    return _mean_loss(log_p, p_minus_y, sample_weight)
 
 
-def _mean(losses: Array, slopes: Array, weights: Array | None) -> tuple[float, Array]:
-    """The mean of the rows' losses, and its gradient. A row of weight w is w rows."""
-    share = 1 / len(losses) if weights is None else weights / weights.sum()
-    return float((share * losses).sum()), (share * slopes.T).T
+def _mean_loss(log_p: Array, slopes: Array, weights: Array | None) -> tuple[float, Array]:
+    """The mean of -log_p, and its gradient. A row of weight w counts as w rows."""
+    share = 1 / len(log_p) if weights is None else weights / weights.sum()
+    np.multiply(slopes.T, share, out=slopes.T)  # in place, as this array may be large
+    return -float((share * log_p).sum()), slopes

@@ -161,3 +161,28 @@ def test_bad_input_is_named():
     for size in 1, 3:
         with pytest.raises(ValueError, match="theta's shape"):
             check_gradient(lambda t, size=size: (t @ t, np.ones(size)), [1, 2])
+
+
+def test_f_may_write_to_theta():
+    def f(theta):
+        value, gradient = logistic_objective(x, y)(theta)
+        reg = theta
+        reg[0] = 0
+        return value + reg @ reg / 2, gradient + reg
+
+    def shifted(t):
+        t -= 3
+        return t @ t, 2 * t
+
+    assert check_gradient(f, [1, 2]).ok and check_gradient(shifted, [0, 0]).ok
+    assert_allclose(numerical_gradient(shifted, [0, 1]), [-6, -4])
+
+
+@pytest.mark.parametrize("outside", [np.nan, np.inf])
+def test_a_point_on_the_very_edge_of_the_domain_cannot_be_checked(outside):
+    def f(t):
+        return (t**1.5).sum() if t.min() >= 0 else outside, 1.5 * t**0.5
+
+    report = check_gradient(f, [2, 0])
+    assert not report.ok and "WRONG" not in str(report)
+    assert "not finite beside the point, along entry [1]" in str(report)

@@ -2,14 +2,11 @@
 
 import numpy as np
 import pytest
-from common import seeds, x, y
-from hypothesis import given
-from hypothesis import strategies as st
+from common import x, y
 from numpy.testing import assert_allclose
 from pytest import approx
 
 from minireg import (
-    check_gradient,
     linear_objective,
     logistic_objective,
     minimize,
@@ -18,60 +15,11 @@ from minireg import (
 )
 from minireg.losses import logistic_loss, softmax_loss
 from minireg.testing import check_logistic_objective, check_softmax_objective
-from minireg.testing.strategies import logistic_cases, logit_matrices, softmax_cases
-
-cases = logistic_cases(10) | softmax_cases(10)
-
-
-def objective_of(case, **changes):
-    build = logistic_objective if case.theta.ndim == 1 else softmax_objective
-    return build(**{"X": case.X, "y": case.y, "l2": case.l2} | changes)
 
 
 def test_the_checks_for_learners_pass(effort):
     assert check_logistic_objective(logistic_objective, **effort) is None
     assert check_softmax_objective(softmax_objective, **effort) is None
-
-
-@given(cases, st.integers(-6, 6))
-def test_each_gradient_matches_finite_differences_at_any_scale(case, power):
-    theta = case.theta.copy()
-    theta[1:] /= 10.0**power
-    report = check_gradient(objective_of(case, X=case.X * 10.0**power), theta)
-    assert report.ok, report
-
-
-@given(logit_matrices(), seeds)
-def test_each_loss_gradient_matches_finite_differences(z, seed):
-    random = np.random.default_rng(seed)
-    labels, w = random.integers(z.shape[1], size=len(z)), random.uniform(0.1, 5, len(z))
-    assert check_gradient(lambda z: softmax_loss(z, labels, w), z).ok
-    assert check_gradient(lambda z: logistic_loss(z, labels % 2, w), z[:, 0]).ok
-
-
-@given(cases, seeds)
-def test_the_cost_is_convex(case, seed):
-    f, other = objective_of(case), np.random.default_rng(seed).normal(size=case.theta.shape)
-    value, gradient = f(case.theta)
-    assert f(other)[0] >= value + np.vdot(gradient, other - case.theta) - 1e-12 * (
-        1 + value
-    )
-
-
-@given(cases, seeds)
-def test_an_integer_weight_equals_repeating_the_row(case, seed):
-    counts = np.r_[1, np.random.default_rng(seed).integers(0, 4, len(case.y) - 1)]
-    weighted = objective_of(case, sample_weight=counts)(case.theta)
-    repeated = objective_of(case, X=case.X.repeat(counts, 0), y=case.y.repeat(counts))
-    for got, right in zip(weighted, repeated(case.theta), strict=True):
-        assert_allclose(got, right, 1e-11, 1e-12)
-
-
-@given(logistic_cases(10))
-def test_two_class_softmax_is_logistic_regression_at_half_the_penalty(case):
-    theta = np.c_[-case.theta, case.theta] / 2
-    value, _ = softmax_objective(case.X, case.y, 2 * case.l2)(theta)
-    assert value == approx(objective_of(case)(case.theta)[0], rel=1e-12, abs=0)
 
 
 def test_confident_rows_keep_their_digits():

@@ -60,3 +60,9 @@ def test_a_stored_model_predicts_and_explains_as_it_did(name):
     ax = plots.plot_learning_curves(model)
     assert_equal(ax.lines[0].get_ydata(), model.result_.history.value)
     plots.style.plt.close(ax.figure)
+
+
+def test_a_stored_result_has_the_status_that_its_flags_tell():
+    names = "logistic", "stopped early", "out of steps"
+    statuses = [OBJECTS[f"result, {name}"][0].status for name in names]
+    assert statuses == ["converged", "stopped_early", "not_converged"]

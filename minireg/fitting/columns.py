@@ -24,18 +24,17 @@ ROUNDING = 1e-14  # and one with less than this, before centring, is a repeat
 def centred(X: Array) -> Columns:
     """A column of timestamps is 1.7e9 plus a little: to an optimizer, the intercept over
     again. But b + X w = (b + centre . w) + (X - centre) w, with the same w and penalty."""
-    centre, width = middle(X)
-    if np.all(abs(centre) <= width):
+    sample = sorted_sample(X)
+    # The median, as one outlier would drag a mean far from all the other rows.
+    low, centre, high = sample[len(sample) * np.array([1, 4, 7]) // 8]
+    if np.all(abs(centre) <= high - low):
         return X, np.asarray  # near enough, which saves copying X
     return X - centre, lambda theta: _with_intercept(theta[0], theta[1:], centre)
 
 
-def middle(X: Array) -> tuple[Array, Array]:
-    """Each column's median, and the width of its middle three quarters, from a sample.
-    A mean would not do, as one outlier drags it far from all the other rows."""
-    sample = np.sort(X[:: 1 + len(X) // 256], axis=0)
-    low, median, high = sample[len(sample) * np.array([1, 4, 7]) // 8]
-    return median, high - low
+def sorted_sample(X: Array) -> Array:
+    """A few hundred entries of each column, in rising order."""
+    return np.sort(X[:: 1 + len(X) // 256], axis=0)
 
 
 def standardized(X: Array, sample_weight: Array | None) -> Columns:
@@ -50,7 +49,7 @@ def rotated(X: Array) -> Columns:
     """With more columns than rows, factor the centred X.T as Q R: R is square, and Q's
     columns are orthonormal. Weights outside their span change no logit and only add to the
     penalty, so the best are w = Q u. Then X w = R.T u and |w| = |u|, and u is short."""
-    centre, _ = middle(X)
+    centre = np.median(sorted_sample(X), axis=0)
     order = np.argsort(-np.ptp(X, axis=0))  # or large columns' rounding buries small ones
     # A few columns at a time, as QR copies what it is given several times.
     groups = np.array_split(order, min(16, X.shape[1] // (2 * len(X))))
@@ -102,7 +101,7 @@ def batches(X: Array, copies: int = 1) -> Iterator[tuple[slice, Array]]:
     size = max(1000, 50_000 // (copies * (X.shape[1] + 1)))
     for start in range(0, len(X), size):
         part = X[start : start + size]
-        yield slice(start, start + size), np.hstack([np.ones((len(part), 1)), part])
+        yield slice(start, start + size), np.concatenate([np.ones((len(part), 1)), part], 1)
 
 
 def _with_intercept(b: Array, w: Array, centre: Array) -> Array:

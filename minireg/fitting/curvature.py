@@ -22,7 +22,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..activations import shift_and_exp
-from ..optimize.newton import RIDGE, inverse_root
+from ..optimize.newton import inverse_root
 from ..support.aliases import Array, Operator
 from .columns import batches
 from .problem import Problem
@@ -35,32 +35,29 @@ def hessian(problem: Problem, theta: Array) -> Array:
 
 def hessian_given(problem: Problem, p: Array) -> Array:
     """H depends on theta only through the probabilities p, which are (m, K)."""
-    K, blocks = problem.n_logits, list(_blocks(problem, p))
+    n, K = problem.X.shape[1] + 1, problem.n_logits
     if K == 1:
-        return blocks[0]
+        return next(_blocks(problem, p))
     H = -gram(problem.X, np.sqrt(problem.shares) * p)  # right wherever j is not k
-    for k, block in enumerate(blocks):
-        H[k::K, k::K] = block
+    blocks, k = H.reshape(n, K, n, K), np.arange(K)  # a view: writing to it writes to H
+    # As 1 - p_k is the sum of the other p_j, block [k, k] is minus the sum of the [j, k].
+    blocks[:, k, :, k] = 0
+    blocks[:, k, :, k] = np.diag(_penalty(problem)) - blocks.sum(axis=3).swapaxes(0, 1)
     return H
 
 
 def whole(problem: Problem, theta: Array) -> Operator:
-    H = hessian(problem, theta)
-    np.fill_diagonal(H, _floored(H.diagonal().reshape(len(theta), -1)))
-    R = inverse_root(H)
-    return lambda g: (R.T @ (R @ g.ravel())).reshape(g.shape)
+    R = inverse_root(hessian(problem, theta))
+    return lambda g: problem.balanced(R.T.dot(R.dot(g.ravel())).reshape(g.shape))
 
 
 def by_class(problem: Problem, theta: Array) -> Operator:
-    blocks = list(_blocks(problem, _probabilities(problem, theta)))
-    diagonals = _floored(np.transpose([block.diagonal() for block in blocks]))
-    for block, entries in zip(blocks, diagonals.T, strict=True):
-        np.fill_diagonal(block, entries)
-        block[:] = inverse_root(block)
+    roots = [inverse_root(H) for H in _blocks(problem, _probabilities(problem, theta))]
 
     def divide(g: Array) -> Array:
-        pairs = zip(blocks, g.reshape(len(g), -1).T, strict=True)
-        return np.transpose([R.T @ (R @ column) for R, column in pairs]).reshape(g.shape)
+        pairs = zip(roots, g.reshape(len(g), -1).T, strict=True)
+        moves = np.transpose([R.T.dot(R.dot(column)) for R, column in pairs])
+        return problem.balanced(moves.reshape(g.shape))
 
     return divide
 
@@ -68,12 +65,13 @@ def by_class(problem: Problem, theta: Array) -> Operator:
 def diagonal(problem: Problem, theta: Array) -> Operator:
     slopes = _own_slopes(problem, _probabilities(problem, theta))
     entries = sum((x**2).T @ slopes[rows] for rows, x in batches(problem.X))
-    entries = _floored(entries + _penalty(problem)[:, None]).reshape(theta.shape)
-    return lambda g: g / np.where(entries > 0, entries, 1)  # 0 for a constant column
+    entries = (entries + _penalty(problem)[:, None]).reshape(theta.shape)
+    entries[entries == 0] = 1  # a constant column, which has no slope either
+    return lambda g: problem.balanced(g / entries)
 
 
 def gram(X: Array, factors: Array) -> Array:
-    """The sum over the rows of outer(v, v), where v is x times each of the row's factors."""
+    """The sum over the rows of outer(v, v), where v is x times each of its factors."""
     total = np.zeros(((X.shape[1] + 1) * factors.shape[1],) * 2)
     for rows, x in batches(X, factors.shape[1]):
         v = (x[:, :, None] * factors[rows, None, :]).reshape(len(x), -1)
@@ -82,9 +80,8 @@ def gram(X: Array, factors: Array) -> Array:
 
 
 def _blocks(problem: Problem, p: Array) -> Iterator[Array]:
-    penalty = np.diag(_penalty(problem))
     for slopes in _own_slopes(problem, p).T:
-        yield gram(problem.X, np.sqrt(slopes)[:, None]) + penalty
+        yield gram(problem.X, np.sqrt(slopes)[:, None]) + np.diag(_penalty(problem))
 
 
 def _probabilities(problem: Problem, theta: Array) -> Array:
@@ -100,9 +97,4 @@ def _own_slopes(problem: Problem, p: Array) -> Array:
 
 def _penalty(problem: Problem) -> Array:
     """The penalty's curvature: none along the intercept, and l2 / m along each weight."""
-    return np.append(0, np.full(problem.X.shape[1], problem.l2 / problem.total_weight))
-
-
-def _floored(diagonals: Array) -> Array:
-    """A separated class has no curvature left, and would magnify the others' rounding."""
-    return diagonals + RIDGE * diagonals.max(axis=1, keepdims=True)
+    return np.repeat([0, problem.l2 / problem.total_weight], [1, problem.X.shape[1]])

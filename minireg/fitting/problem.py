@@ -43,7 +43,19 @@ class Problem:
         return logistic_loss if self.n_logits == 1 else softmax_loss
 
     def objective(self) -> Objective:
-        return linear_objective(self.loss, self.X, self.y, self.l2, self.sample_weight)
+        """A mean over the rows is a mean over parts of them. A large table is quicker in
+        parts that fit the processor's cache, as the objective reads X twice."""
+        m, size = len(self.y), max(2000, 400_000 // self.X.shape[1])
+        if m < 4 * size:
+            return linear_objective(self.loss, self.X, self.y, self.l2, self.sample_weight)
+        parts = [self.rows(slice(start, start + size)) for start in range(0, m, size)]
+        terms = [(p.total_weight / self.total_weight, p.objective()) for p in parts]
+
+        def objective(theta: Array) -> tuple[float, Array]:
+            answers = [(share, *f(theta)) for share, f in terms]
+            return sum(s * J for s, J, _ in answers), sum(s * g for s, _, g in answers)
+
+        return objective
 
     def class_logits(self, theta: Array) -> Array:
         """(m, K), with a column for every class."""
@@ -57,7 +69,7 @@ class Problem:
         K = self.n_logits
         return theta if K == 1 else theta - theta.sum(axis=-1, keepdims=True) / K
 
-    def rows(self, chosen: NDArray) -> "Problem":
+    def rows(self, chosen: NDArray | slice) -> "Problem":
         """Some of the rows, with the penalty cut in proportion to their weight."""
         weights = None if self.sample_weight is None else self.sample_weight[chosen]
         l2 = self.l2 * self.shares[chosen].sum()

@@ -8,20 +8,19 @@ M also says when to stop. If the bowl were exact, the cost J would have g . M g 
 fall, whatever the columns' units. So the size of the gradient g is sqrt(g . M g / J).
 
 >>> x, y = np.arange(12.0)[:, None], np.array([0, 0, 1, 0, 0, 1, 0, 1, 1, 1, 1, 1])
->>> problems = [Problem(unit * x, y, 1) for unit in (1e-9, 1, 1e9)]
->>> [round(descend(p, p.zeros(), plan(p), 1e-8).value, 12) for p in problems]
-[0.417423004475, 0.417423004475, 0.417423004475]
+>>> problem = Problem(1e9 * x, y, 1)
+>>> steps = in_rounds(problem, plan(problem), 1e-8, problem.objective(), problem.zeros())
+>>> [round(next(steps).value, 5) for _ in range(5)]
+[0.69315, 0.44106, 0.42369, 0.41758, 0.41743]
 """
 
 import math
 from collections.abc import Callable, Iterator
-from functools import partial
-from itertools import count, islice, repeat
-from typing import Any
+from itertools import count, islice
 
 import numpy as np
 
-from ..optimize import Result, Step, minimize
+from ..optimize import Step
 from ..optimize.newton import LOOSE
 from ..optimize.shanno import steps_after
 from ..support.aliases import Array, Objective, Operator
@@ -31,6 +30,7 @@ from .problem import Problem
 # A grade of curvature, the rows to measure it on, and the steps to take with it.
 Round = tuple[Callable[[Problem, Array], Operator], Problem, int]
 
+WIDE = 150  # columns, from which even one class's block costs many steps
 CLOSE = 1e-8  # how near the optimal cost, relatively, a converged fit must be
 
 
@@ -39,20 +39,21 @@ def in_rounds(
 ) -> Iterator[Step]:
     step, last_value = Step(theta, *f(theta)), math.inf
     for grade, rows, n_steps in rounds:
-        M = partial(_balanced, problem, grade(rows, step.theta))
+        M = grade(rows, step.theta)
         if step.gradient_size is None:  # this step has not been shown yet
-            yield (step := step._replace(gradient_size=gradient_size(step, M)))
+            yield (step := Step(*step[:3], gradient_size(step, M)))
         if step.value >= last_value:
             return  # a whole round gained nothing, so only rounding is left
-        last_value = step.value if rows is problem and grade is not diagonal else math.inf
-        for step in islice(steps_after(f, step, M, LOOSE), n_steps):  # noqa: B020
+        last_value = step.value if rows is problem else math.inf
+        steps = steps_after(f, step, M, LOOSE)
+        for step in islice(steps, n_steps):
             size = gradient_size(step, M)
             if size <= tol and not penalty_vouches(problem, step):
                 break  # an old or rough M may flatter, so let a fresh one judge
-            yield (step := step._replace(gradient_size=size))
+            yield (step := Step(*step[:3], size))
             if all_right(problem, step.value):
                 return
-        del M  # to make room for the next
+        del M, steps  # to make room for the next
 
 
 def plan(problem: Problem, gently: bool = False) -> Iterator[Round]:
@@ -62,30 +63,27 @@ def plan(problem: Problem, gently: bool = False) -> Iterator[Round]:
     may overfit. The diagonal fits the broad patterns before the fine ones.
     """
     n = problem.X.shape[1] + 1
-    size, room = n * problem.n_logits, max(2 * problem.X.size, 4e6)  # entries, for H
-    if gently or n > 150:
-        yield diagonal, some_rows(problem, 60 * n), 30
+    size, room = n * problem.n_logits, max(2.5 * problem.X.size, 2e7)
+    # To invert a matrix takes room for three more.
+    rough = by_class if (problem.n_logits + 3) * n**2 <= room else diagonal
+    if gently or n > WIDE:
+        yield diagonal, some_rows(problem, 2000), 30
     for number in count():
-        rows = some_rows(problem, 60 * n * 2**number)
+        rows = some_rows(problem, 1000 + 30 * n * 2**number)
         if size <= 100:
-            yield whole, rows, 2
+            yield whole, rows, 2 if number < 2 else 3
         else:
-            grade = whole if number >= 6 and size**2 <= room else by_class
-            yield grade if size * n <= room else diagonal, rows, min(6 * 2**number, 40)
-
-
-def newtons_plan(problem: Problem) -> Iterator[Round]:
-    return repeat((whole, problem, 1))
+            grade = whole if number >= 6 and 4 * size**2 <= room else rough
+            yield grade, rows, 50 if n > WIDE else min(6 * 2**number, 50)
 
 
 def some_rows(problem: Problem, wanted: int) -> Problem:
     """A random sample curves much as the whole does, unless it misses a rare column."""
-    m, wanted = len(problem.y), max(wanted, 2000)
+    m = len(problem.y)
     if m < 2 * wanted:
         return problem
     sample = problem.rows(np.random.default_rng(0).choice(m, wanted, replace=False))
-    unseen = ~sample.X.any(axis=0)
-    return problem if problem.X[:, unseen].any() else sample
+    return problem if problem.X[:, ~sample.X.any(axis=0)].any() else sample
 
 
 def gradient_size(step: Step, M: Operator) -> float:
@@ -94,7 +92,8 @@ def gradient_size(step: Step, M: Operator) -> float:
 
 
 def penalty_vouches(problem: Problem, step: Step) -> bool:
-    """The penalty alone curves by l2 / m, so J has at most m g . g / (2 l2) left to fall."""
+    """The penalty alone curves by l2 / m along every weight. So, the intercept aside, J
+    has at most m g . g / (2 l2) left to fall, however poor M is."""
     steepness = problem.total_weight * np.vdot(step.gradient, step.gradient)
     return bool(steepness < 2 * problem.l2 * CLOSE * step.value)
 
@@ -103,14 +102,3 @@ def all_right(problem: Problem, cost: float) -> bool:
     """A misclassified row costs log 2 times its share. Far below that, every row is right,
     and with no penalty larger weights would lower the cost for ever."""
     return problem.l2 == 0 and cost < 0.01 * problem.shares.min()
-
-
-def descend(
-    problem: Problem, theta0: Array, rounds: Iterator[Round], tol: float, **options: Any
-) -> Result:
-    optimizer = partial(in_rounds, problem, rounds, tol)
-    return minimize(problem.objective(), theta0, optimizer, tol=tol, **options)
-
-
-def _balanced(problem: Problem, divide: Operator, gradient: Array) -> Array:
-    return problem.balanced(divide(problem.balanced(gradient)))

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..features import polynomial_names
-from ..fitting.columns import middle
+from ..fitting.columns import sorted_sample
 from ..fitting.problem import Problem
 from ..objectives import logits
 from ..optimize import Result
@@ -14,6 +14,7 @@ from ..support.logbook import went_uphill
 from .cautions import warn
 
 JUMP = 1e8  # from one entry of a column to the next larger, which no measurement makes
+HUGE = 3e10  # a term this large in a logit leaves it five decimals
 FAINT = 1e-7  # a power that differs from the lower ones by less has lost half its digits
 
 
@@ -28,40 +29,59 @@ class SeparationWarning(UserWarning):
 def warn_if_in_doubt(
     problem: Problem, result: Result, settings: dict[str, Any], names: list[str]
 ) -> None:
-    degree = settings["degree"]
-    causes = _fill_value(problem.X, result.theta, names, degree)
+    X, degree = problem.X, settings["degree"]
+    sample = sorted_sample(X)
+    cause = _fill_value(X, sample, result.theta, names, degree)
     if not (settings["standardize"] and problem.l2 > 0):  # which mutes the faint powers
-        causes = causes or _faint_powers(problem.X, names, degree)
-    if result.status == "separated":
-        warn(f"{result.reason} {causes}".strip(), SeparationWarning)
-    elif not (result.converged or result.stopped_early):
-        warn(f"{result.reason} {causes}".strip(), ConvergenceWarning)
+        cause = cause or _faint_powers(X, names, degree)
+    if not (result.converged or result.stopped_early):
+        kind = SeparationWarning if result.status == "separated" else ConvergenceWarning
+        warn(f"{result.reason} {cause}".strip(), kind)
     elif result.stopped_early and went_uphill(result.history):
         warn(result.reason, ConvergenceWarning)
-    elif causes := causes or _learned_nothing(problem, result, settings):
-        warn(causes, ConvergenceWarning)
+    elif cause := (
+        cause
+        or _cancelling(sample, result.theta, names, degree)
+        or _learned_nothing(problem, result, settings)
+    ):
+        warn(cause, ConvergenceWarning)
 
 
-def _fill_value(X: Array, theta: Array, names: list[str], degree: int) -> str:
+def _fill_value(
+    X: Array, sample: Array, theta: Array, names: list[str], degree: int
+) -> str:
     """A row far beyond the others has all the curvature along its column, even once it is
-    surely right. The bowl then looks steep, and the fit finished, with the slope still 0."""
-    sure = (abs(logits(X, theta)) > 5).reshape(len(X), -1).any(axis=1)
-    if not sure.any():
-        return ""
-    (centre, width), rows = middle(X), X[sure]
-    reach = np.maximum(rows.max(axis=0) - centre, centre - rows.min(axis=0))
-    for j in np.flatnonzero(reach > JUMP * width):
-        distances = abs(X[:, j] - centre[j])
-        ranked = np.sort(distances[distances > 0])
-        outer = ranked[(len(ranked) - 1) // 2 :]  # a jump among the least does no harm
+    surely right. The bowl then looks steep, and the fit done, with the slope still 0."""
+    sure = X[(abs(logits(X, theta)) > 5).reshape(len(X), -1).any(axis=1)]
+    gaps = sample[1:] - sample[:-1]
+    finest = gaps.min(axis=0, where=gaps > 0, initial=1)
+    for j in np.flatnonzero((np.abs(sure, out=sure) > JUMP * finest).any(axis=0)):
+        values = np.unique(X[:, j])
+        distances = abs(values - values[len(values) // 2])
+        outer = np.sort(distances)[len(values) // 2 :]  # where a jump does harm
         if (outer[1:] > JUMP * outer[:-1]).any():
             return (
                 f"Column {polynomial_names(names, degree)[j]!r} has the value "
-                f"{X[distances.argmax(), j]:g}, so far from its others that the fit may "
+                f"{values[distances.argmax()]:g}, so far from its others that the fit may "
                 "miss their slope. If that is a fill value for a missing cell, drop the "
                 "row; if not, take logs or clip the column."
             )
     return ""
+
+
+def _cancelling(sample: Array, theta: Array, names: list[str], degree: int) -> str:
+    """The optimizer saw easier columns. In the user's own, a logit may be the small
+    difference of huge terms, and so have few of its digits left."""
+    sizes = np.sort(abs(sample), axis=0)[len(sample) // 2]  # of a typical entry
+    terms = sizes * abs(theta[1:]).reshape(len(sizes), -1).max(axis=1)
+    if terms.max() < HUGE:
+        return ""
+    return (
+        f"Column {polynomial_names(names, degree)[terms.argmax()]!r} adds about "
+        f"{terms.max():.0e} to a logit and other terms take it away again, so predictions "
+        "are blurred by rounding. Subtract a round number from a column that varies little "
+        "for its size, before taking any powers; or drop one that nearly repeats others."
+    )
 
 
 def _faint_powers(X: Array, names: list[str], degree: int) -> str:

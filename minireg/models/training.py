@@ -4,16 +4,18 @@ the answer, and warns if that is not to be trusted."""
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..fitting import columns, plain, rounds
+from ..fitting.curvature import whole
 from ..fitting.inference import covariances
 from ..fitting.problem import Problem
 from ..fitting.separation import is_separated
 from ..objectives import logits
-from ..optimize import Result
+from ..optimize import Result, minimize
 from ..optimize.gradient_descent import gradient_descent
 from ..support.aliases import Array
 from ..support.checks import IGNORED_RATE
@@ -70,14 +72,11 @@ def train(
     if result.history.theta is not None:
         path = np.array([restore(theta) for theta in result.history.theta])
         result = replace(result, history=replace(result.history, theta=path))
-    loss = _mean_loss(problem, result.theta)
-    weights = solution.result.theta[1:]
-    cost = loss + problem.l2 / problem.total_weight * np.vdot(weights, weights) / 2
-    if result.converged and abs(cost - result.value) > 1e-6 * result.value:
-        # In the user's columns, huge weights cancel each other and leave mostly rounding.
-        result = _restated(replace(result, value=float(cost)), "collinear")
     warn_if_in_doubt(problem, result, settings, names)
-    return Fit(result, spread, redundant, -loss * problem.total_weight, solution)
+    penalized = solution.result.theta[1:]  # after standardizing, not the user's weights
+    penalty = problem.l2 / 2 * np.vdot(penalized, penalized)
+    log_likelihood = penalty - problem.total_weight * result.value
+    return Fit(result, spread, redundant, log_likelihood, solution)
 
 
 def _solve(
@@ -114,8 +113,10 @@ def _solve(
             f"{theta0.size:,}: use solver='cg'."
         )
     gently = validation is not None
-    plan = rounds.newtons_plan(seen) if solver == "newton" else rounds.plan(seen, gently)
-    result = rounds.descend(seen, theta0, plan, tol, **options)
+    # Newton's method measures the whole Hessian, on every row, for each single step.
+    plan = repeat((whole, seen, 1)) if solver == "newton" else rounds.plan(seen, gently)
+    optimizer = partial(rounds.in_rounds, seen, plan, tol)
+    result = minimize(seen.objective(), theta0, optimizer, tol=tol, **options)
     if result.status == "stuck":  # our gradient is right and smooth, so the causes are few
         is_close = result.history.gradient_size[-1] < 1e-5
         all_right = rounds.all_right(seen, result.history.value[-1])

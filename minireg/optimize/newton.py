@@ -22,7 +22,7 @@ from .line_search import line_search
 from .step import Step
 
 LOOSE = 0.5  # a flatness. A measured step is about right, so we seldom try a second
-RIDGE = 1e-15  # curvature this far below the largest is lost in rounding
+RIDGE = 1e-15  # curvature this far below 1 is lost in rounding
 
 
 def newton(f: Objective, theta: Array, hessian: Hessian) -> Iterator[Step]:

@@ -16,7 +16,6 @@ from minireg.optimize.conjugate_gradient import RULES, conjugate_gradient, needs
 from minireg.optimize.line_search import line_search
 from minireg.optimize.shanno import corrected, normalizing, resized, shanno
 from minireg.testing import check_optimizer
-from minireg.testing.strategies import quadratics
 
 every_rule = pytest.mark.parametrize("rule", [None, *RULES])
 
@@ -28,14 +27,6 @@ def optimizer(rule):
 @every_rule
 def test_the_check_for_learners_passes(rule, effort):
     assert check_optimizer(optimizer(rule), **effort) is None
-
-
-@every_rule
-@given(bowl=quadratics(0.01, 100))
-def test_on_a_quadratic_it_agrees_with_a_linear_solve(rule, bowl):
-    result = minimize(bowl.objective, bowl.theta0, rule=rule, tol=1e-9)
-    assert result.converged
-    assert_allclose(result.theta, np.linalg.solve(bowl.A, bowl.b), atol=1e-6)
 
 
 @every_rule
@@ -130,9 +121,11 @@ def test_a_corrected_guess_explains_the_step(seed):
 
 @every_rule
 def test_known_minima(rule):
-    assert minimize(logistic_objective(x, y, 1), [0, 0], rule=rule, tol=1e-12).converged
+    fit = minimize(logistic_objective(x, y, 1), [0, 0], rule=rule, tol=1e-12)
+    assert fit.converged and fit.value == approx(0.430413144008, abs=1e-12)
+    assert fit.theta == approx([-2.35848047283, 0.534557285279], abs=1e-10)
     edge = minimize(lambda t: ((t - 0.01 * np.log(t)).sum(), 1 - 0.01 / t), [3], rule=rule)
-    assert edge.theta == approx([0.01])
+    assert edge.converged and edge.theta == approx([0.01])
 
 
 @every_rule

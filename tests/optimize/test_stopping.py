@@ -1,5 +1,6 @@
 """`minimize`, its result and its bookkeeping, mostly driven by gradient descent."""
 
+import pickle
 from dataclasses import FrozenInstanceError
 from functools import partial
 
@@ -10,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from minireg import logistic_objective, minimize
+from minireg import datasets, linear_objective, logistic_objective, minimize
 from minireg.optimize.gradient_descent import gradient_descent
 from minireg.testing import check_optimizer
 
@@ -219,3 +220,73 @@ def test_progress_is_printed_ever_more_rarely(capsys):
 def test_bad_input_is_named(options, message):
     with pytest.raises(ValueError, match=message):
         minimize(**{"f": bowl, "theta0": [0, 0]} | options)
+
+
+@pytest.mark.parametrize(
+    "status, options",
+    [
+        ("converged", {}),
+        ("stopped_early", {"validation_loss": lambda t: 1, "patience": 1}),
+        ("max_iter", {"max_iter": 1}),
+        ("not_finite", {"learning_rate": 1e200}),
+        ("stuck", {"method": lambda f, theta: [(theta, *f(theta))]}),
+    ],
+)
+def test_the_status_says_how_the_run_ended_and_is_stored(status, options):
+    result = minimize(bowl, [0], **{"method": "gd"} | options)
+    assert result.status == pickle.loads(pickle.dumps(result)).status == status
+    assert result.converged == (status == "converged")
+    assert result.stopped_early == (status == "stopped_early")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"method": "gd"},
+        {"method": "newton", "hessian": lambda t: 2 * np.diag(t.__ipow__(0))},
+    ],
+)
+def test_the_users_functions_may_write_to_theta(options):
+    def f(t):
+        t -= 3
+        return t @ t, 2 * t
+
+    assert_allclose(minimize(f, np.zeros(2), **options).theta, [3, 3])
+    watched = minimize(f, np.zeros(2), validation_loss=lambda t: f(t)[0], **options)
+    assert_allclose(watched.theta, [3, 3])
+
+
+def test_a_kink_is_named_as_a_cause():
+    def hinge(z, labels):
+        margins = 1 - (2 * labels - 1) * z
+        return margins.clip(0).mean(), (1 - 2 * labels) * (margins > 0) / len(z)
+
+    exams = datasets.load_admissions()
+    result = minimize(linear_objective(hinge, exams.X, exams.y), np.zeros(3))
+    assert result.status == "stuck" and "kink" in result.reason
+
+
+@pytest.mark.parametrize("size", [1, 3])
+@pytest.mark.parametrize(
+    "optimizer",
+    [
+        lambda f, theta: None,
+        lambda f, theta: theta,
+        lambda f, theta: (theta, *f(theta)),
+        lambda f, theta: iter([theta]),
+        lambda f, theta: iter([(theta, 1.0)]),
+        lambda f, theta: iter([(*f(theta), theta)]),
+    ],
+)
+def test_an_optimizer_that_does_not_yield_steps_is_told_so(optimizer, size):
+    with pytest.raises(ValueError, match="must yield .theta, value, gradient"):
+        minimize(bowl, np.zeros(size), optimizer)
+
+
+@pytest.mark.parametrize("rate", [0.1, 0.5])
+@pytest.mark.parametrize("method", ["cg", partial(gradient_descent, learning_rate=1)])
+def test_a_learning_rate_that_is_not_used_is_named(method, rate):
+    with pytest.warns(UserWarning, match="learning_rate is ignored") as caught:
+        assert minimize(bowl, [0], method, learning_rate=rate).converged
+    assert caught[0].filename == __file__
