@@ -45,15 +45,16 @@ class Problem:
     def objective(self) -> Objective:
         """A mean over the rows is a mean over parts of them. A large table is quicker in
         parts that fit the processor's cache, as the objective reads X twice."""
-        m, size = len(self.y), max(2000, 400_000 // self.X.shape[1])
+        m, size = len(self.y), max(2000, 400_000 // len(self.zeros()))
         if m < 4 * size:
             return linear_objective(self.loss, self.X, self.y, self.l2, self.sample_weight)
         parts = [self.rows(slice(start, start + size)) for start in range(0, m, size)]
-        terms = [(p.total_weight / self.total_weight, p.objective()) for p in parts]
+        shares = np.array([part.total_weight for part in parts]) / self.total_weight
+        objectives = [part.objective() for part in parts]
 
         def objective(theta: Array) -> tuple[float, Array]:
-            answers = [(share, *f(theta)) for share, f in terms]
-            return sum(s * J for s, J, _ in answers), sum(s * g for s, _, g in answers)
+            values, gradients = zip(*(f(theta) for f in objectives), strict=True)
+            return float(shares @ values), np.tensordot(shares, gradients, 1)
 
         return objective
 

@@ -1,7 +1,5 @@
 """Can this fit be trusted? If not, one warning names the likeliest cause and the remedy."""
 
-from typing import Any
-
 import numpy as np
 
 from ..features import polynomial_names
@@ -12,6 +10,8 @@ from ..optimize import Result
 from ..support.aliases import Array
 from ..support.logbook import went_uphill
 from .cautions import warn
+from .examination import by_default
+from .solvers import Settings, is_plain, mean_loss, solve
 
 JUMP = 1e8  # from one entry of a column to the next larger, which no measurement makes
 HUGE = 3e10  # a term this large in a logit leaves it five decimals
@@ -27,23 +27,25 @@ class SeparationWarning(UserWarning):
 
 
 def warn_if_in_doubt(
-    problem: Problem, result: Result, settings: dict[str, Any], names: list[str]
+    problem: Problem,
+    validation: Problem | None,
+    result: Result,
+    settings: Settings,
+    names: list[str],
 ) -> None:
     X, degree = problem.X, settings["degree"]
     sample = sorted_sample(X)
     cause = _fill_value(X, sample, result.theta, names, degree)
     if not (settings["standardize"] and problem.l2 > 0):  # which mutes the faint powers
         cause = cause or _faint_powers(X, names, degree)
-    if not (result.converged or result.stopped_early):
+    swings = result.stopped_early and went_uphill(result.history)
+    if swings or not (result.converged or result.stopped_early):
         kind = SeparationWarning if result.status == "separated" else ConvergenceWarning
-        warn(f"{result.reason} {cause}".strip(), kind)
-    elif result.stopped_early and went_uphill(result.history):
-        warn(result.reason, ConvergenceWarning)
-    elif cause := (
-        cause
-        or _cancelling(sample, result.theta, names, degree)
-        or _learned_nothing(problem, result, settings)
-    ):
+        return warn(f"{result.reason} {cause}".strip(), kind)
+    cause = cause or _cancelling(sample, result.theta, names, degree)
+    if validation is not None:
+        cause = cause or _learned_nothing(problem, validation, result, settings)
+    if cause:
         warn(cause, ConvergenceWarning)
 
 
@@ -100,16 +102,22 @@ def _faint_powers(X: Array, names: list[str], degree: int) -> str:
     return ""
 
 
-def _learned_nothing(problem: Problem, result: Result, settings: dict[str, Any]) -> str:
-    """On raw columns, gradient descent may lose its patience before it has got going."""
-    slow = settings["solver"] not in ("cg", "newton") and not settings["standardize"]
-    if not (result.stopped_early and slow):
+def _learned_nothing(
+    problem: Problem, validation: Problem, result: Result, settings: Settings
+) -> str:
+    """On raw columns, gradient descent may lose its patience before it has got going. The
+    default solver shows how much there was to learn, beyond the classes' shares."""
+    if not (result.stopped_early and is_plain(settings)) or settings["standardize"]:
         return ""
+    _, restore, rival = solve(problem, validation, by_default(settings))
+    ours = mean_loss(validation, result.theta)
+    best = mean_loss(validation, restore(rival.theta))
     shares = np.bincount(problem.y, problem.shares.ravel())
-    if result.value < 0.98 * -(shares @ np.log(shares)):  # the cost of the intercept alone
+    blind = -validation.shares.ravel() @ np.log(shares[validation.y])
+    if ours < 1.05 * best or blind - ours > (blind - best) / 3:
         return ""
     return (
         f"Stopped early having learned next to nothing: iteration {result.best_iteration} "
-        "was kept, which is hardly better than ignoring the columns. Try "
-        "standardize=True, or more patience."
+        f"was kept, with a validation loss of {ours:.3g} where {best:.3g} is to be had. "
+        "Try standardize=True, or more patience."
     )
