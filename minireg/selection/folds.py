@@ -7,7 +7,7 @@ wins. So with `counts=True` a row of weight w is w cards, which go their separat
 """
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,9 @@ from ..models.targets import checked_classes
 from ..objectives import logits
 from ..splitting import stratified_folds
 from ..support.aliases import Array
+
+if TYPE_CHECKING:  # importing minireg need not load it
+    from numpy.random import RandomState
 
 Cards = NDArray[np.int64]  # how many of each row's
 
@@ -62,7 +65,7 @@ class Deck(NamedTuple):
                 free = free - held
                 yield held
 
-    def sample(self, cards: Cards, quotas: Cards, random: np.random.RandomState) -> Cards:
+    def sample(self, cards: Cards, quotas: Cards, random: "RandomState") -> Cards:
         """`quotas[k]` of the cards of each class k, at random."""
         taken = np.zeros_like(cards)
         for k, quota in enumerate(quotas):
@@ -106,7 +109,7 @@ class Deck(NamedTuple):
         raise ValueError(f"folds is {n_folds}: use an integer from 2 to {n_free}.")
 
 
-def drawn(cards: Cards, n: int, random: np.random.RandomState) -> Cards:
+def drawn(cards: Cards, n: int, random: "RandomState") -> Cards:
     """n of the cards, at random, in time and memory that do not grow with their number.
 
     Let each card come with chance n / total. That gives about n, and as it favours no

@@ -45,7 +45,9 @@ def cross_validate(
     l2s, copies = checked_l2s(l2s), _by_degree(model, degrees)
     deck = checked_deck(X, y, sample_weight, counts)
     searches = [_search(copy, deck, l2s, folds, seed, verbose) for copy in copies]
-    best = min(searches, key=lambda search: search.log_loss.min())
+    lowest = np.array([search.log_loss.min() for search in searches])
+    # Losses that agree to within a fit's accuracy tie, and the lower degree wins.
+    best = searches[np.isclose(lowest, lowest.min(), rtol=1e-7, atol=0).argmax()]
     return replace(best, rivals=tuple(search for search in searches if search is not best))
 
 
@@ -71,7 +73,7 @@ def _search(
 
 
 def _by_degree(model: Model, degrees: ArrayLike | None) -> list[Model]:
-    """A copy for each, from the lowest, so that a tie goes to the smaller model."""
+    """A copy for each, from the lowest."""
     settings = with_settings(model, l2=0).get_params()  # its own l2 is never used
     listed = [model.degree] if degrees is None else np.ravel(degrees).tolist()
     if not listed:
