@@ -1,8 +1,8 @@
 """How does a score become a probability?
 
 The scores z are called logits. Each function stands here twice: as the plain formula,
-with an input that breaks it, and then as the library runs it. The mends are always
-two: never take exp of a positive number, and never the log of a probability.
+with an input that breaks it, and then as the library runs it. Two mends matter most:
+never take exp of a positive number, and never the log of a probability.
 """
 
 import numpy as np

@@ -1,6 +1,6 @@
 """Is this gradient really the derivative of this value?
 
-    dJ / dtheta_i  is about  (J(theta + h e_i) - J(theta - h e_i)) / (2 h)
+    dJ / dtheta_i  is about  (J with entry i raised by h - J with it lowered by h) / (2 h)
 
 The usual check fixes h and compares the two whole vectors. It misses a small
 wrong entry beside a large right one, and it cries wolf at a minimum, where the

@@ -3,7 +3,8 @@
     loss = mean over the m rows of  -log(probability given to the true class)
     d loss / d z = (p - y) / m,  with the true class y written as 0s and 1s
 
-A loss is a function (z, y) -> (value, gradient in z). The plain ones round p first, and
+That is because -log p = log(sum(exp(z))) - z_true, and the first part's slope in z_k is
+p_k. A loss is a function (z, y) -> (value, slopes in z). The plain ones round p first, and
 so meet log(0). The usual patch, an epsilon in the log, caps the loss of a confident
 mistake. Ours go from the logits straight to the log.
 """
@@ -61,11 +62,11 @@ def softmax_loss(
     true = np.arange(len(z)), y  # z[true] picks each row's true class
     shifted, exps = shift_and_exp(z)  # p = exps / their sum
     exps[true] = 0  # summed apart, the wrong classes count however small they are
-    wrong, right = exps.sum(axis=1), shifted[true]
-    excess = wrong + np.expm1(right)  # the sum of all the exps, less 1
-    log_p = right - np.log1p(excess)  # of the true class
-    exps[true] = -wrong  # the true class's p - 1 is minus the others' p
-    p_minus_y = np.divide(exps, 1 + excess[:, None], out=exps)
+    wrong_exps, true_logit = exps.sum(axis=1), shifted[true]
+    excess = wrong_exps + np.expm1(true_logit)  # the sum of all the exps is 1 + excess
+    log_p = true_logit - np.log1p(excess)  # log(exp(true_logit) / that sum)
+    exps[true] = -wrong_exps  # the true class's p - 1 is minus the others' p
+    p_minus_y = exps / (1 + excess[:, None])
     return _mean_loss(log_p, p_minus_y, sample_weight)
 
 

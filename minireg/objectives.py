@@ -1,12 +1,12 @@
 """What exactly do we minimize?
 
-    z = b + X @ w                               the logits; X is (m, n)
+    z = b + X @ w                               the logits; X is m rows by n columns
     J = loss(z, y) + l2 / (2 m) * sum(w ** 2)   the cost
 
 theta holds the intercept b, and then the weights w. An objective is a function
-theta -> (J, gradient of J). The chain rule carries the loss's gradient from z back to
-theta in the same way for every loss, so it is written once. b is not penalized: if it
-were, the fit would depend on where each column happens to have its zero.
+theta -> (J, gradient). The gradient lists J's slope in each entry, with the others held
+still. The chain rule carries the slopes from z back to theta alike for every loss, so it
+is written once. b is not penalized, or the fit would depend on where each column's 0 is.
 
 >>> f = logistic_objective([[1.0], [3.0]], [0, 1])
 >>> f(np.zeros(2))

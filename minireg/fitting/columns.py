@@ -25,10 +25,10 @@ def centred(X: Array) -> Columns:
     """A column of timestamps is 1.7e9 plus a little: to an optimizer, the intercept over
     again. But b + X w = (b + centre . w) + (X - centre) w, with the same w and penalty."""
     sample = sorted_sample(X)
-    # The median, as one outlier would drag a mean far from all the other rows.
+    # 1/8, 1/2 and 7/8 of the way up. One outlier would drag a mean far from all the rest.
     low, centre, high = sample[len(sample) * np.array([1, 4, 7]) // 8]
     if np.all(abs(centre) <= high - low):
-        return X, np.asarray  # near enough, which saves copying X
+        return X, lambda theta: theta  # near enough, which saves copying X
     return X - centre, lambda theta: _with_intercept(theta[0], theta[1:], centre)
 
 
@@ -73,12 +73,12 @@ def untangled(X: Array) -> Columns:
     year^3 differs from a parabola in the year only in its eighth digit. If only rounding
     is left, the column is a repeat: leave it out, and its weight at 0."""
     Z, restore = centred(X)
-    R = np.empty((0, X.shape[1] + 1))  # will have the lengths and angles of [1, Z]
+    R = np.empty((0, X.shape[1] + 1))  # QR is Gram-Schmidt; R has [1, Z]'s angles
     for _, x in batches(Z):
         R = np.asarray(np.linalg.qr(np.vstack([R, x]), mode="r"))
     lengths = np.linalg.norm(R, axis=0)
     if (abs(R.diagonal()) > TANGLED * lengths[: len(R)]).sum() == len(lengths):
-        return Z, restore  # R's diagonal is what is left of each column
+        return Z, restore  # as usual, plenty is left of each: that is R's diagonal
     noise = ROUNDING * np.sqrt(np.append(len(X), np.einsum("ij,ij->j", X, X)))
     mix, units = [], np.zeros((len(lengths),) * 2)  # units: recipes for orthonormal columns
     for j, column in enumerate(np.eye(len(lengths))):

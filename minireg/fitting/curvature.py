@@ -1,20 +1,19 @@
 """How sharply does the cost curve?
 
 The slope of p_j in the logit z_k is p_j (1 - p_j) if j = k, and -p_j p_k if not. So with
-x = (1, a row of X), the Hessian has a block for each pair of classes:
+x = (1, a row of X), the Hessian H has a block for each pair of classes:
 
-    H[j, k] = mean over the rows of  that slope * outer(x, x)   + the penalty's curvature
+    block [j, k] = mean over the rows of  that slope * outer(x, x)  + the penalty's
 
 Logistic regression has just one block. Dividing a gradient by H makes every direction
 equally steep. A rough H helps too, so there are three grades of "divide by H":
 
     diagonal   undoes the columns' units
-    by_class   also undoes their overlap, one block H[k, k] at a time
+    by_class   also undoes their overlap, one block [k, k] at a time
     whole      also undoes the overlap between classes
 
->>> hessian(Problem(np.array([[0.0], [8.0]]), np.array([0, 1]), 1), np.zeros(2))
-array([[0.25, 1.  ],
-       [1.  , 8.  ]])
+Softmax's H is flat along its spare degree of freedom, so dividing blows up any rounding
+that lies along it. Each grade ends with `balanced`, which takes that part out.
 """
 
 from collections.abc import Iterator
@@ -29,7 +28,7 @@ from .problem import Problem
 
 
 def hessian(problem: Problem, theta: Array) -> Array:
-    """Its rows and columns are in the order of theta.ravel()."""
+    """In the order of theta.ravel(): term by term, and class by class within a term."""
     return hessian_given(problem, _probabilities(problem, theta))
 
 
@@ -39,10 +38,10 @@ def hessian_given(problem: Problem, p: Array) -> Array:
     if K == 1:
         return next(_blocks(problem, p))
     H = -gram(problem.X, np.sqrt(problem.shares) * p)  # right wherever j is not k
-    blocks, k = H.reshape(n, K, n, K), np.arange(K)  # a view: writing to it writes to H
-    # As 1 - p_k is the sum of the other p_j, block [k, k] is minus the sum of the [j, k].
-    blocks[:, k, :, k] = 0
-    blocks[:, k, :, k] = np.diag(_penalty(problem)) - blocks.sum(axis=3).swapaxes(0, 1)
+    blocks, penalty = H.reshape(n, K, n, K), np.diag(_penalty(problem))  # a view of H
+    for k in range(K):  # 1 - p_k is the sum of the other p_j, so [k, k] is minus the others
+        blocks[:, k, :, k] = 0
+        blocks[:, k, :, k] = penalty - blocks[:, k].sum(axis=-1)
     return H
 
 

@@ -1,14 +1,15 @@
 """How much would the weights change with another sample of rows?
 
-At the unpenalized optimum they are roughly normal around the truth, with
+At the unpenalized optimum they scatter around the truth in a bell curve. The covariance
+of two weights, the average product of their errors, is an entry of the matrix
 
     covariance = inverse of (m * the Hessian of the mean loss)
 
 A sharply curved bowl pins a weight down, and a flat one leaves it loose. The square
 roots of the diagonal are the standard errors.
 
->>> x, y = np.array([[0.0], [0], [1], [1]]), np.array([0, 1, 0, 1])
->>> covariances(Problem(x, y, 1), np.zeros(2), np.asarray)[:, 1, 1].round(6)
+>>> problem = Problem(np.array([[0.0], [0], [1], [1]]), np.array([0, 1, 0, 1]), n_logits=1)
+>>> covariances(problem, np.zeros(2), lambda theta: theta)[:, 1, 1].round(6)  # of class 1
 array([2., 4.])
 """
 
@@ -29,5 +30,5 @@ def covariances(problem: Problem, theta: Array, restore: Callable[[Array], Array
     R = inverse_root(problem.total_weight * hessian(problem, theta))
     R = problem.balanced(R.reshape(len(R), len(theta), -1))
     R = np.array([restore(row) for row in R])
-    class_0 = (int(problem.n_logits == 1), 0)  # logistic regression holds its weights at 0
-    return np.pad(np.einsum("aij,aik->ijk", R, R), [(0, 0), class_0, class_0])
+    padding = (int(problem.n_logits == 1), 0)  # logistic regression's class 0 never varies
+    return np.pad(np.einsum("aij,aik->ijk", R, R), [(0, 0), padding, padding])

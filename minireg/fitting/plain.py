@@ -7,9 +7,8 @@ import numpy as np
 
 from ..features import mean_and_scale
 from ..optimize import Result, Step, minimize
-from ..optimize.step import Optimizer
 from ..support import checks
-from ..support.aliases import Array, Objective
+from ..support.aliases import Array, Objective, Optimizer
 from .curvature import gram
 from .problem import Problem
 

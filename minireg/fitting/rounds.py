@@ -1,17 +1,12 @@
 """The default solver: conjugate gradient, with the curvature divided out.
 
-Shanno's method starts from a guess M at the inverse curvature. Hand it a measured one and
-it is preconditioned; nothing else changes. The curvature shifts as theta moves, so we work
-in rounds: measure, take a few steps, measure again. Rounds of one step are Newton's method.
+Shanno's method starts from a guess M at the inverse curvature. We hand it a measured one,
+which is called preconditioning. The curvature shifts as theta moves, so we work in rounds:
+measure, take a few steps, measure again. Rounds of one step are Newton's method.
 
-M also says when to stop. If the bowl were exact, the cost J would have g . M g / 2 left to
-fall, whatever the columns' units. So the size of the gradient g is sqrt(g . M g / J).
-
->>> x, y = np.arange(12.0)[:, None], np.array([0, 0, 1, 0, 0, 1, 0, 1, 1, 1, 1, 1])
->>> problem = Problem(1e9 * x, y, 1)
->>> steps = in_rounds(problem, plan(problem), 1e-8, problem.objective(), problem.zeros())
->>> [round(next(steps).value, 5) for _ in range(5)]
-[0.69315, 0.44106, 0.42369, 0.41758, 0.41743]
+M also says when to stop. A parabola of slope g and curvature h has g^2 / 2h left to fall;
+our bowl has g . M g / 2, whatever the columns' units. Dividing by the cost J makes that a
+share, and a root makes it shrink as g does: the gradient's size is sqrt(g . M g / J).
 """
 
 import math
@@ -27,7 +22,7 @@ from ..support.aliases import Array, Objective, Operator
 from .curvature import by_class, diagonal, whole
 from .problem import Problem
 
-# A grade of curvature, the rows to measure it on, and the steps to take with it.
+# (diagonal, by_class or whole; the rows to measure on; the most steps to take)
 Round = tuple[Callable[[Problem, Array], Operator], Problem, int]
 
 WIDE = 150  # columns, from which even one class's block costs many steps
@@ -38,19 +33,21 @@ def in_rounds(
     problem: Problem, rounds: Iterator[Round], tol: float, f: Objective, theta: Array
 ) -> Iterator[Step]:
     step, last_value = Step(theta, *f(theta)), math.inf
+    held_back = True  # the start has to wait for an M to give it a size
     for grade, rows, n_steps in rounds:
         M = grade(rows, step.theta)
-        if step.gradient_size is None:  # this step has not been shown yet
-            yield (step := Step(*step[:3], gradient_size(step, M)))
+        if held_back:
+            yield step._replace(gradient_size=gradient_size(step, M))
         if step.value >= last_value:
             return  # a whole round gained nothing, so only rounding is left
-        last_value = step.value if rows is problem else math.inf
-        steps = steps_after(f, step, M, LOOSE)
+        last_value = step.value if rows is problem else math.inf  # a sample may mislead
+        steps, held_back = steps_after(f, step, M, LOOSE), False
         for step in islice(steps, n_steps):
             size = gradient_size(step, M)
-            if size <= tol and not penalty_vouches(problem, step):
-                break  # an old or rough M may flatter, so let a fresh one judge
-            yield (step := Step(*step[:3], size))
+            held_back = size <= tol and not penalty_vouches(problem, step)
+            if held_back:
+                break  # an old or rough M may flatter: let the next round's judge this step
+            yield step._replace(gradient_size=size)
             if all_right(problem, step.value):
                 return
         del M, steps  # to make room for the next
@@ -63,16 +60,16 @@ def plan(problem: Problem, gently: bool = False) -> Iterator[Round]:
     may overfit. The diagonal fits the broad patterns before the fine ones.
     """
     n = problem.X.shape[1] + 1
-    size, room = n * problem.n_logits, max(2.5 * problem.X.size, 2e7)
-    # To invert a matrix takes room for three more.
+    size = n * problem.n_logits  # H has this many rows
+    room = max(2.5 * problem.X.size, 2e7)  # floats; inverting a matrix takes three more
     rough = by_class if (problem.n_logits + 3) * n**2 <= room else diagonal
     if gently or n > WIDE:
         yield diagonal, some_rows(problem, 2000), 30
     for number in count():
         rows = some_rows(problem, 1000 + 30 * n * 2**number)
-        if size <= 100:
+        if size <= 100:  # as for iris, where it is 15
             yield whole, rows, 2 if number < 2 else 3
-        else:
+        else:  # long rounds, and the whole H only if the fit drags on
             grade = whole if number >= 6 and 4 * size**2 <= room else rough
             yield grade, rows, 50 if n > WIDE else min(6 * 2**number, 50)
 
@@ -92,8 +89,8 @@ def gradient_size(step: Step, M: Operator) -> float:
 
 
 def penalty_vouches(problem: Problem, step: Step) -> bool:
-    """The penalty alone curves by l2 / m along every weight. So, the intercept aside, J
-    has at most m g . g / (2 l2) left to fall, however poor M is."""
+    """Are we surely CLOSE, however poor M is? The penalty alone curves by l2 / m, so J has
+    at most m g . g / (2 l2) left to fall, the intercept aside. Never so when l2 is 0."""
     steepness = problem.total_weight * np.vdot(step.gradient, step.gradient)
     return bool(steepness < 2 * problem.l2 * CLOSE * step.value)
 

@@ -10,7 +10,7 @@ where: it has all but ruled out some wrong classes in some rows. We keep the par
 theta that leaves the other, live, classes level, and see whether it does no row harm.
 
 >>> x, y = np.array([[0.0], [0], [0], [0], [1], [1]]), np.array([0, 1, 0, 1, 1, 1])
->>> is_separated(Problem(x, y, 1), np.array([0.0, 30.0]))
+>>> is_separated(Problem(x, y, n_logits=1), np.array([0.0, 30.0]))
 True
 """
 
@@ -22,7 +22,7 @@ from .curvature import hessian, hessian_given
 from .problem import Problem
 
 RULED_OUT = 12.0  # a lead in logits: odds of 160,000 to 1
-FLAT = 1e-13  # an eigenvalue this small, relatively, is a zero with rounding on it
+FLAT = 1e-13  # a curvature this small, relatively, is a zero with rounding on it
 LEVEL = 1e-7  # and so is a lead
 MAX_PARAMETERS = 3000  # beyond this, only complete separation is looked for
 
@@ -55,6 +55,7 @@ def level_part(problem: Problem, live: NDArray[np.bool_], theta: Array) -> Array
     """The part of theta that gives all the live classes of a row the same logit.
 
     Those are the directions with no curvature when only the live classes are possible.
+    `eigh` lists a bowl's axes, and the curvature along each, which is its eigenvalue.
     """
     problem = Problem(problem.X, problem.y, problem.n_logits)  # weights play no part
     H = hessian_given(problem, live / live.sum(axis=1, keepdims=True))
@@ -68,5 +69,5 @@ def level_part(problem: Problem, live: NDArray[np.bool_], theta: Array) -> Array
     # come closest to theta's.
     reach, turn = np.linalg.eigh(flat @ G @ flat.T)
     moving = reach > LEVEL
-    flat = (turn[:, moving] / np.sqrt(reach[moving])).T @ flat
-    return (flat.T @ (flat @ (G @ theta.ravel()))).reshape(theta.shape)
+    flat = (turn[:, moving] / np.sqrt(reach[moving])).T @ flat  # each of length 1, by G
+    return (flat.T @ (flat @ (G @ theta.ravel()))).reshape(theta.shape)  # theta's shadow

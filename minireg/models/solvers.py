@@ -65,11 +65,13 @@ def run_in_rounds(
     # them, unless the test for separation needs them.
     is_large = problem.X.size * problem.n_logits > 1e6 and problem.l2 > 0
     options = _options(settings, ROUGH_TOL if is_large else TOL) | watched
+    # A generator like any other: minimize gives it f and theta0, and pulls its steps.
     optimizer = partial(rounds.in_rounds, problem, plan, options["tol"])
     result = minimize(problem.objective(), theta0, optimizer, **options)
     if result.status != "stuck":
         return result
-    # Our gradient is right and our cost is smooth, so there are only three ways to stall.
+    # Our gradient is right and our cost is smooth, so a stall means that every row is
+    # right, or that only rounding is left, or that some columns nearly repeat others.
     if rounds.all_right(problem, result.history.value[-1]):
         return restated(result, "all right")
     is_close = result.history.gradient_size[-1] < 1e-5

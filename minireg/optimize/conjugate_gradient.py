@@ -2,9 +2,10 @@
 
     direction <- -gradient + beta * the last direction
 
-Each step of gradient descent partly undoes the one before. With the right beta it
-does not: on a quadratic of n variables, with exact line searches, n steps reach the
-minimum. The three rules for beta agree there, and differ on other functions.
+Each step of gradient descent partly undoes the one before. It does not if it is at right
+angles to the change in gradient, new - old: solve for beta, and you have Hestenes-Stiefel.
+On a quadratic of n variables, with exact line searches, all three rules agree, and n steps
+reach the minimum.
 
 >>> valley = lambda t: (t[0] ** 2 + 100 * t[1] ** 2, t * [2, 200])
 >>> steps = conjugate_gradient(valley, np.array([1.0, 0.01]), polak_ribiere)

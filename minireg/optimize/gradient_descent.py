@@ -4,7 +4,7 @@
 
 Curvature is the second derivative along a line. On the parabola L t^2 / 2, whose
 curvature is L, a step multiplies t by 1 - learning_rate * L. So any rate below 2 / L
-goes down. Above that a run can swing for ever, with no NaN to give it away.
+goes down. Above that t explodes; our losses may swing for ever, with no NaN to show it.
 
 An optimizer is a generator: it yields the start and then each new point, and leaves
 it to `minimize` to decide when to stop.

@@ -82,8 +82,8 @@ def between(a: Trial, b: Trial, noise: float) -> float:
 def lowest_point(a: Trial, b: Trial, noise: float) -> float:
     """The minimum of the cubic that matches both trials, or NaN if it has none.
 
-    In units where a is at 0 with slope -1 and b is at 1, the cubic is
-    -u + c2 u^2 + c3 u^3.
+    In units where a is at 0 with slope -1 and b is at 1, the cubic is -u + c2 u^2 + c3 u^3.
+    Its rise and slope at b fix c2 and c3. The quadratic formula says where its slope is 0.
     """
     end_slope = b.slope / -a.slope
     rise = (b.value - a.value) / (b.t - a.t) / -a.slope
@@ -93,4 +93,4 @@ def lowest_point(a: Trial, b: Trial, noise: float) -> float:
     c2 = rise + 1 - c3
     discriminant = c2 * c2 + 3 * c3
     denominator = c2 + math.sqrt(discriminant) if discriminant >= 0 else 0
-    return 1 / denominator if denominator > 0 else math.nan
+    return 1 / denominator if denominator > 0 else math.nan  # a form that is safe at c3 = 0

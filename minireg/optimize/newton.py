@@ -37,10 +37,10 @@ def newton(f: Objective, theta: Array, hessian: Hessian) -> Iterator[Step]:
 
 
 def inverse_root(H: Array) -> Array:
-    """R such that R.T @ R is the inverse of H. In that form, a step can only go downhill.
+    """R such that R.T @ R is the inverse of H. Then a step's slope is -|R g|^2: downhill.
 
     Cholesky's method finds L with L @ L.T = H, and fails unless H curves upwards in every
-    direction. On flat ground or a hilltop we add to the diagonal, as little as will do.
+    direction. So we add a speck to the diagonal, and on a hilltop more, until it works.
     """
     scale = np.sqrt(abs(H.diagonal()))
     scale[scale == 0] = 1
@@ -48,5 +48,5 @@ def inverse_root(H: Array) -> Array:
     for power in range(30):
         np.fill_diagonal(H, H.diagonal() + RIDGE * len(H) * 10.0**power)
         with suppress(np.linalg.LinAlgError):
-            return np.linalg.inv(np.linalg.cholesky(H)) / scale
+            return np.linalg.inv(np.linalg.cholesky(H)) / scale  # the units put back
     return np.diag(1 / scale)

@@ -11,7 +11,7 @@ and it points downhill however inexact the search was. This is `method="cg"`.
 
 A restart forgets all steps but the newest. One is due when Powell's test says that the
 surface has changed, or after n steps, which would have finished a quadratic. Until the
-next, M keeps that step and the latest. Keep the last ten instead and you have L-BFGS.
+next, M keeps that step and the latest. Keep the last ten, and it is the method L-BFGS.
 
 >>> f = lambda t: (t[0] ** 2 + 100 * t[1] ** 2, t * [2, 200])
 >>> steps = shanno(f, np.ones(2))
@@ -73,12 +73,15 @@ def resized(M: Operator, move: Array, change: Array) -> Operator:
 
 
 def corrected(M: Operator, move: Array, change: Array) -> Operator:
-    """The BFGS update: M, altered as little as possible to send `change` to `move`."""
+    """M, altered as little as possible to send `change` to `move`: the BFGS update.
+    To see that it does, try v = change. Then `along` is 1, and `rest` is 0."""
     curvature = np.vdot(move, change)
 
     def corrected_M(v: Array) -> Array:
         along = np.vdot(move, v) / curvature  # the step explains this much of v
         rest = M(v - along * change)  # and M deals with the rest
-        return rest + (along - np.vdot(change, rest) / curvature) * move
+        return (
+            rest + (along - np.vdot(change, rest) / curvature) * move
+        )  # M stays symmetric
 
     return corrected_M

@@ -2,12 +2,12 @@
 
 One loop consumes the steps of any optimizer, yours included. It stops when
 
-    the gradient is small enough                              converged
-    the validation loss has not fallen for `patience` steps   early stopping
-    the iterations run out, or the optimizer does             not converged
+    the gradient is small enough                                    converged
+    the loss on held-out rows has not fallen for `patience` steps   early stopping
+    the iterations run out, or the optimizer does                   not converged
 
 The obvious early stopping halts at the first rise and keeps the last weights. But
-the validation loss wobbles, and by then the best weights are behind us. So we wait,
+that validation loss wobbles, and by then the best weights are behind us. So we wait,
 and hand back the best however the run ends.
 
 >>> train = lambda w: ((w - 3) @ (w - 3) / 2, w - 3)
@@ -25,14 +25,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..support import checks
-from ..support.aliases import Array, Hessian, Objective, Rule
+from ..support.aliases import Array, Hessian, Objective, Optimizer, Rule
 from ..support.logbook import Logbook
 from .conjugate_gradient import RULES, conjugate_gradient
 from .gradient_descent import gradient_descent
 from .newton import newton
 from .result import Result
 from .shanno import shanno
-from .step import Optimizer, Step
+from .step import Step
 
 
 @np.errstate(all="ignore")  # a trial step may overflow; the result says if it mattered
@@ -53,9 +53,9 @@ def minimize(
 ) -> Result:
     """Minimize `f(theta) -> (value, gradient)`, starting from theta0.
 
-    method           "cg", "gd", "newton", or a generator function (f, theta0) that yields
-                     (theta, value, gradient) for the start and for each later point
-    tol              converged means that no entry of the gradient is larger
+    method           "cg" (which is `shanno`), "gd", "newton", or a generator function
+                     (f, theta0) that yields (theta, value, gradient) at each point
+    tol              converged means that the gradient's size (see `Step`) is no larger
     learning_rate    for "gd"
     rule             for "cg": a textbook rule for beta, by name or as a function
     hessian          for "newton": theta -> the matrix of second derivatives
@@ -68,6 +68,7 @@ def minimize(
     optimizer = _optimizer(method, learning_rate, rule, hessian)
     log = Logbook(f, np.array(theta0, dtype=float), keep_path, verbose)
     best, best_iteration, best_score = Step(*log.start), 0, math.inf
+    ending = ""
     for iteration, step in enumerate(Step(*parts) for parts in log.steps_of(optimizer)):
         size = step.gradient_size
         size = np.abs(step.gradient).max() if size is None else size
@@ -85,11 +86,9 @@ def minimize(
             ending = "stopped_early"
         elif iteration >= max_iter:
             ending = "max_iter"
-        else:
-            continue
-        break
-    else:  # the optimizer ran out of steps
-        ending = "stuck"
+        if ending:
+            break
+    ending = ending or "stuck"  # the optimizer ran out of steps first
     return Result(best.theta, best.value, **log.close(ending, best_iteration))
 
 

@@ -23,8 +23,8 @@ ENDINGS = {
     "max_iter": (
         "max_iter",
         "Not converged: reached max_iter.",
-        " Raise max_iter or tol; gradient descent also gains from standardized columns or "
-        "another step size.",
+        " Raise max_iter or tol. If this is gradient descent, it also gains from "
+        "standardized columns or another step size.",
     ),
     "not_finite": (
         "not_finite",
