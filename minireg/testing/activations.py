@@ -42,7 +42,10 @@ def _is_sigmoid(fn: Activation, z: Array) -> None:
     elif close(got, expected, slack=1e-4):
         mistake = NEARLY
     else:
-        mistake = "the formula. For z < 0 it is exp(z) / (1 + exp(z))."
+        mistake = (
+            "the formula. It is 1 / (1 + exp(-z)), and also exp(z) / (1 + exp(z)). "
+            "Entry by entry, min is np.minimum and not np.min."
+        )
     raise Fault(shown(expected), shown(got, warned), mistake)
 
 
@@ -67,7 +70,10 @@ def _is_log_sigmoid(fn: Activation, z: Array) -> None:
     elif close(got, expected, slack=1e-4):
         mistake = NEARLY
     else:
-        mistake = "the formula. It is -log(1 + exp(-z)), and also z - log(1 + exp(z))."
+        mistake = (
+            "the formula. It is -log(1 + exp(-z)), and also z - log(1 + exp(z)). "
+            "Mind that log1p adds the 1 itself."
+        )
     raise Fault(shown(expected), shown(got, warned), mistake)
 
 

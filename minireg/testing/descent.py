@@ -76,8 +76,8 @@ def _is_newton(fn: Callable[..., Any], valley: Valley) -> None:
 
 
 # Where t = 1 lands, if the lowest point on the line is at 1. Just short of 2, the value has
-# gone down, but by too little.
-REACHES = [3, 1, 1.999999, 0.01, 1000]
+# gone down, but by too little. At the last, no t gains as much as 1e-4 * slope.
+REACHES = [3, 1, 1.999999, 0.01, 1000, 100_000]
 
 
 class Line(NamedTuple):
@@ -102,7 +102,10 @@ def _lines(draw: st.DrawFn) -> Line:
 
 def _goes_down_enough(fn: Callable[..., Any], line: Line) -> None:
     valley, theta, direction = Valley(*line[:4]), line.theta, line.direction
-    never = "a loop that never ends. Shorten t, and call f at the new point, each time."
+    never = (
+        "a loop that never ends. Shorten t, and call f at the new point, each time. "
+        "The decrease that you ask for, 1e-4 * t * slope, must shrink with t too."
+    )
     f = rationed(valley.objective, theta.shape, never)
     t, _ = call(partial(fn, f), theta=theta, direction=direction)
     if isinstance(t, tuple | list) or np.ndim(t):

@@ -54,13 +54,15 @@ def _is_numerical_gradient(fn: Callable[..., Any], hill: Hill) -> None:
         mistake = "the sign: it is (the value above - the value below) / (2 h)."
     elif not np.any(got):
         mistake = "two names for one array, so that both points are the same, or a tiny h."
+    elif abs(np.asarray(got)).max() < abs(expected).max() / 100:
+        mistake = "not dividing by h. Mind that / 2 * h multiplies by it: write / (2 * h)."
     elif hill.sharpness or close(got, expected / 2, SLACK):
         mistake = (
             "a one-sided difference, or an entry left moved. "
             "Go h up and h down, each time from theta itself."
         )
     elif close(got, expected, 0.3):
-        mistake = "h is so long that f bends, or so short that it rounds. Try 1e-6."
+        mistake = "h is so long that f bends, or so short that it rounds. Try 1e-5."
     else:
         mistake = "moving several entries at once. Move one, also when theta is a matrix."
     raise Fault(shown(expected), shown(got), mistake)

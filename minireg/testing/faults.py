@@ -14,7 +14,10 @@ SHAPES = "shapes that do not line up. Check each axis, and keepdims=True."
 USUAL_CAUSES = {
     OverflowError: OVERFLOW,
     np.linalg.LinAlgError: "a singular matrix, or shapes that do not fit. Print them.",
-    ValueError: SHAPES + " An `if` takes one number: for an array, use np.where.",
+    ValueError: (
+        f"{SHAPES} Reshape what you ravel. An `if` or `while` takes one number: use "
+        "np.where for an array, and np.vdot for the dot product of two matrices."
+    ),
     IndexError: "an index for an array of another shape. Print the shapes.",
     NameError: "a misspelt name, or a missing import.",
     SystemExit: "ending the program, where a function should return.",

@@ -62,8 +62,11 @@ def _has_every_product(fn: Callable[..., Any], table: Table) -> None:
 
 def _mistake(fn: Callable[..., Any], table: Table) -> str:
     """Products of primes are all different, so each tells which term it is."""
-    primes = np.array([[2.0, 3.0, 5.0, 7.0][: table.X.shape[1]]] * 7)
+    width = max(2, table.X.shape[1])  # one column would hide which terms are missing
+    primes = np.array([[2.0, 3.0, 5.0, 7.0][:width]] * 7)
     got = np.asarray(call(fn, X=primes, degree=table.degree)[0])
+    if not got.size:
+        return "no terms at all: range(1, degree + 1) includes the last degree."
     if got.ndim != 2 or len(got) != len(primes):
         return "the layout. Keep a row for each row of X: np.column_stack does."
     terms, wanted = Counter(got[0].tolist()), set(_products(primes, table.degree)[0])
@@ -76,7 +79,10 @@ def _mistake(fn: Callable[..., Any], table: Table) -> str:
     if set(terms) == set(_products(primes, table.degree - 1)[0]):
         return "the last degree is left out: range(1, degree + 1) includes it."
     if wanted - set(terms):
-        return "terms left out. x1, x1 x1 and x1 x2 all count, for any number of columns."
+        return (
+            "terms left out. x1, x1 x1 and x1 x2 all count, for any number of columns: "
+            "itertools.combinations_with_replacement lists them."
+        )
     if table.X.dtype.kind == "i" and abs(_products(*table)).max() > 2**31:
         return "integers, which wrap around when they overflow. Convert X to floats first."
     return "mixing up the rows, or rounding to integers."

@@ -71,8 +71,24 @@ def _formula_mistake(fn: Builder, case: Case) -> str | None:
             for wrong, mistake in _known_mistakes(loss[k], penalty, with_intercept, len(y)):
                 if close(answer[k], wrong, 1e-5):
                     return mistake.format(f"the {part}")
-            return f"the formula for the {part}: it is wrong for ordinary inputs too."
+            unpenalized = _answer(fn, tame._replace(l2=0.0))[0][k]
+            return _wrong_term(part, unpenalized, loss[k])
     return None
+
+
+def _wrong_term(part: str, got: Any, right: Any) -> str:
+    """Say where to look, given the value or the gradient at l2 = 0."""
+    if close(got, right, 1e-5):
+        return f"the penalty in the {part}, which is right at l2 = 0. Check its brackets."
+    if part == "value":
+        return (
+            "the loss: the mean of -log(the probability of the row's own class). For two "
+            "classes, log(1 - p) is log_sigmoid(-z). For more, take [np.arange(m), y]."
+        )
+    error = "the error, which is p - y, or p - Y with one-hot rows for softmax."
+    if close(got[1:], right[1:], 1e-5):
+        return f"the intercept's gradient. It is the mean over the rows (axis=0) of {error}"
+    return f"the loss's gradient. For the weights it is X.T @ error / m, with {error}"
 
 
 def _known_mistakes(

@@ -31,7 +31,7 @@ class Run(NamedTuple):
         for k in count() if self.endless else range(len(self.losses)):
             if k > MAX_STEPS:
                 raise Fault(
-                    f"a stop after {self.patience} steps with no new lowest",
+                    f"a stop once the steps with no new lowest number {self.patience}",
                     f"no stop in {MAX_STEPS:,} steps",
                     "watching the training value, never counting the steps waited, or "
                     "making a list of the steps, which may be endless.",

@@ -131,6 +131,24 @@ def test_wrong_objectives_fail(check, bug, mistake):
     fails(check, partial(learner, bug), mistake)
 
 
+@both_objectives
+@pytest.mark.parametrize(
+    "slip, mistake",
+    [
+        (lambda J, g, l2: (J + l2, g), "the penalty in the value"),
+        (lambda J, g, l2: (J, g + l2), "the penalty in the gradient"),
+        (lambda J, g, l2: (J + 1, g), "the loss: the mean"),
+        (lambda J, g, l2: (J, np.concatenate([g[:1] + 1, g[1:]])), "intercept's gradient"),
+        (lambda J, g, l2: (J, np.concatenate([g[:1], g[1:2] + 1, g[2:]])), "X.T @ error"),
+    ],
+)
+def test_an_unfamiliar_slip_is_traced_to_its_term(check, slip, mistake):
+    def fn(X, y, l2):
+        return lambda theta: slip(*learner(None, X, y, l2)(theta), l2)
+
+    fails(check, fn, mistake)
+
+
 def test_overflow_in_an_objective_fails():
     fails(check_logistic_objective, partial(learner, "overflow"), "overflow")
     with pytest.raises(AssertionError, match="Smallest failing input"):

@@ -69,6 +69,13 @@ def forgetful(f, theta, direction):
     return 1.0
 
 
+def greedy(f, theta, direction):
+    (value, gradient), t = f(theta), 1.0
+    while f(theta + t * direction)[0] > value + 1e-4 * vdot(gradient, direction):
+        t /= 2
+    return t
+
+
 @pytest.mark.parametrize(
     "fn, mistake",
     [
@@ -81,6 +88,8 @@ def forgetful(f, theta, direction):
         (lambda f, theta, d: backtracking(f, theta.ravel(), d.ravel()), "matrix"),
         (lambda f, theta, d: backtracking(f, theta, np.divide(d, 2, out=d)), "caller's"),
         (forgetful, "never ends"),
+        (greedy, "shrink with t"),
+        (lambda f, theta, d: f(theta)[1] @ d < 0 and backtracking(f, theta, d), "np.vdot"),
     ],
 )
 def test_wrong_line_searches_fail(fn, mistake, mistake_in):

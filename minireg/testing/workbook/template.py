@@ -55,11 +55,12 @@ def logistic_objective(X, y, l2):
     """Return the objective: a function f(theta) -> (J, the gradient of J).
 
         z = theta[0] + X @ theta[1:]
-        p = sigmoid(z) where y is 1, and sigmoid(-z) where y is 0
-        J = mean(-log(p)) + l2 / (2 m) * sum(theta[1:] ** 2)
+        p = sigmoid(z)
+        loss = -log(p) where y is 1, and -log(1 - p) where y is 0
+        J = mean(loss) + l2 / (2 m) * sum(theta[1:] ** 2)
 
     X is (m, n), with no column of ones. y is (m,), each 0 or 1. theta is (n + 1,).
-    J must be right for logits in the thousands too.
+    J must be right for logits in the thousands too, so take the logs with log_sigmoid.
 
     Lesson: 03_regularization
     """
@@ -70,8 +71,9 @@ def softmax_objective(X, y, l2):
     """Return the objective: a function f(theta) -> (J, the gradient of J).
 
         z = theta[0] + X @ theta[1:]
-        p[i] = softmax(z)[i, y[i]]
-        J = mean(-log(p)) + l2 / (2 m) * sum(theta[1:] ** 2)
+        p = softmax(z)
+        loss[i] = -log(p[i, y[i]])
+        J = mean(loss) + l2 / (2 m) * sum(theta[1:] ** 2)
 
     X is (m, n). y is (m,), each an integer from 0 to K - 1. theta is (n + 1, K).
     J must be right where p rounds to 0, so get log(p) without forming p.
