@@ -2,7 +2,7 @@
 # # 0. A tour
 #
 # Three classic experiments, a few lines each. The later lessons build all of this from
-# nothing.
+# nothing, so let any strange word pass for now.
 #
 # The first two use `ex2data1.txt` and `ex2data2.txt`, from Andrew Ng's Machine Learning
 # course, if those files are in the working folder. If not, they use simulated look-alikes.
@@ -22,7 +22,12 @@ from minireg import datasets, plots
 #
 # $$P(\text{admitted}) = \mathrm{sigmoid}(\theta_0 + \theta_1 x_1 + \theta_2 x_2)$$
 #
-# A `Dataset` holds the rows `X`, their labels `y`, and the names of the columns.
+# The sigmoid rises from 0 to 1, and is one half at 0. To *fit* is to find the numbers
+# $\theta$ that best suit past applicants: $\theta_0$ ends up in `intercept_`, and the
+# others in `coef_[0]`. *Accuracy* is the share of rows that the model then gets right.
+#
+# A `Dataset` holds the rows `X`, their right answers or *labels* `y`, and the names of the
+# columns. Each possible label is a *class*.
 
 # %%
 exams = datasets.load_admissions(".")

@@ -20,7 +20,8 @@ print("X starts", exams.X[:2].round().tolist(), "and y starts", exams.y[:2])
 # %% [markdown]
 # ## The model
 #
-# `X` has $m$ rows, one for each applicant, and $y_i$ is 1 if applicant $i$ was admitted and
+# `X` has $m$ rows, one for each applicant. $x_{ij}$ is applicant $i$'s score on exam $j$,
+# and we drop the $i$ when we speak of one row. $y_i$ is 1 if applicant $i$ was admitted and
 # 0 if not. We add up the evidence with *weights* $\theta$. The sum $z$ is called the
 # *logit*, and $\theta_0$ the *intercept*. A logit can be any number, so the *sigmoid*
 # squeezes it between 0 and 1, where it can serve as the probability of admission:
@@ -56,19 +57,24 @@ print("X starts", exams.X[:2].round().tolist(), "and y starts", exams.y[:2])
 # $$\frac{d\,\text{loss}}{dz} = \Big( -\frac{y}{p} + \frac{1 - y}{1 - p} \Big)\, p\,(1 - p)
 # = p - y$$
 #
-# That is the prediction less the truth. Last, $z$ has slope 1 in $\theta_0$, and slope
-# $x_j$ in $\theta_j$:
+# That is the prediction less the truth. Last, move one weight and hold the others still,
+# which is what $\partial$ means. Then $z$ has slope 1 in $\theta_0$, and slope $x_j$ in
+# $\theta_j$:
 #
 # $$\frac{\partial J}{\partial \theta_0} = \frac{1}{m} \sum_i (p_i - y_i) \qquad
 # \frac{\partial J}{\partial \theta_j} = \frac{1}{m} \sum_i (p_i - y_i)\, x_{ij}$$
 #
-# Together these slopes are the *gradient*. It points uphill, so we step against it, many
-# times. A function that returns both the cost and its gradient is an *objective*.
+# Together these slopes are the *gradient*, $g$. Move every weight a little, by $d_j$, and
+# their effects add: $J$ changes by about $\sum_j g_j d_j$, the *dot product* $g \cdot d$.
+# With $d$ a small multiple of $-g$, every term is negative. So we step against the
+# gradient, many times, which is *gradient descent*. A function that returns both the cost
+# and its gradient is an *objective*.
 #
 # ## The whole program
 #
-# We first *standardize* each column, to mean 0 and standard deviation 1.
-# [Lesson 7](07_gradient_descent.py) shows why, and where the step size of 4 comes from.
+# We first *standardize* each column: subtract its mean, and divide by its standard
+# deviation, the typical distance from that mean. [Lesson 7](07_gradient_descent.py) shows
+# why, and where the step size of 4 comes from.
 
 # %%
 mean, scale = exams.X.mean(axis=0), exams.X.std(axis=0)

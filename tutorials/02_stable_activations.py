@@ -75,7 +75,9 @@ assert -log_sigmoid(-z) == 75
 
 # %% [markdown]
 # To measure the error we need the truth. Python's `decimal` gives as many digits as we ask
-# for. An error of $10^{-16}$ is perfect, and at 1 no digit is right.
+# for. As a share of the truth, an error of $10^{-16}$ is perfect, and at 1 no digit is
+# right. The plain log fails on the right, where $p$ rounds to 1, and the popular cure fails
+# on both sides.
 
 # %%
 z = np.linspace(-60, 60, 241)

@@ -6,8 +6,9 @@
 #
 # ## There is no wrong dip
 #
-# Walk along any straight line, $\theta + t\,d$. Each logit then changes at a steady rate,
-# say $u_i$. A row's loss has slope $p - y$ in its logit, and $p$ has slope $p\,(1 - p)$, so
+# Pick any direction $d$, with an entry for each weight, and walk along the straight line
+# $\theta + t\,d$. Each logit then changes at a steady rate, say $u_i$. A row's loss has
+# slope $p - y$ in its logit, and $p$ has slope $p\,(1 - p)$, so
 #
 # $$\frac{dJ}{dt} = \frac{1}{m} \sum_i (p_i - y_i)\, u_i \qquad
 # \frac{d^2 J}{dt^2} = \frac{1}{m} \sum_i p_i (1 - p_i)\, u_i^2 \ge 0$$
@@ -67,8 +68,8 @@ assert free[3000, 1] > free[300, 1] + 2 > free[30, 1] + 3
 # = \frac{1}{m} \sum_i (p_i - y_i)\, x_{ij} + \frac{\lambda}{m} \theta_j \qquad (j \ge 1)$$
 #
 # Like the losses it is divided by $m$, so more rows outvote it. The intercept goes free, or
-# the fit would depend on where each column happens to have its zero. No loss is negative
-# and the penalty grows without limit, so there is a bottom.
+# the fit would depend on where each column happens to have its zero. Now there is a bottom:
+# large weights pay the penalty, and a large intercept alone gets a whole class wrong.
 #
 # `logistic_objective` takes the data and returns the objective, a function of $\theta$
 # alone.

@@ -111,7 +111,8 @@ assert np.allclose(theta.sum(axis=1), 0)
 # %% [markdown]
 # ## Workbook
 #
-# Write `softmax_objective`, and mark it with `python -m minireg.testing mine.py`.
+# Write `softmax_objective`, and mark it with `python -m minireg.testing mine.py`. You will
+# need lesson 2's `log_softmax`, so add one to your file.
 #
 # ## Exercises
 #

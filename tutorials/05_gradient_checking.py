@@ -66,8 +66,8 @@ assert np.allclose(numerical_gradient(f, theta), f(theta)[1])
 # ## How small should h be?
 #
 # A short step subtracts two nearly equal costs, each rounded by $10^{-16}$, which adds an
-# error of about $10^{-16} / h$. With the formula's own error, that makes a V. The two sides
-# meet where $h^2 = 10^{-16} / h$, near $h = 10^{-5}$.
+# error of about $10^{-16} / h$. With the formula's own error, that makes a V. For central
+# differences, the two sides meet where $h^2 = 10^{-16} / h$, near $h = 10^{-5}$.
 
 # %%
 steps, slope = np.logspace(-15, 0, 61), f(theta)[1][0]
@@ -108,9 +108,10 @@ assert not usual_test(f, bottom)  # and a right one fails
 
 # %% [markdown]
 # No fixed threshold can work, as the measurement's own error differs from entry to entry.
-# So we estimate that error, from the same values. The true slope lies between the backward
-# slope and the forward one, which differ by $|J_+ - 2J + J_-| / h$. And each value is
-# rounded to the spacing of floats near $J$:
+# So we estimate that error, from the same values. Write $J_\pm$ for $J(\theta \pm h)$. Over
+# a short step the slope only rises or only falls, so it lies between the backward slope
+# $(J - J_-) / h$ and the forward one $(J_+ - J) / h$. These differ by
+# $|J_+ - 2J + J_-| / h$. And each value is rounded to the spacing of floats near $J$:
 #
 # $$\text{error bar} = \frac{|J_+ - 2J + J_-| + \text{spacing}(J)}{h}$$
 #

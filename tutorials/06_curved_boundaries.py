@@ -29,9 +29,10 @@ assert line.score(chips) < 0.65
 #
 # $$x_1,\ x_2,\quad x_1^2,\ x_1 x_2,\ x_2^2,\quad x_1^3,\ \dots$$
 #
-# A product is a choice of columns in which repeats are allowed and order does not matter.
-# There is no constant column, as the intercept does that job. We work in floats, because
-# NumPy's integers wrap around without a word: $70000^4$ is too large for them.
+# A product is a choice of columns in which repeats are allowed and order does not matter,
+# and `combinations_with_replacement` lists those. There is no constant column, as the
+# intercept does that job. We work in floats, because NumPy's integers wrap around without a
+# word: $70000^4$ is too large for them.
 
 
 # %%
@@ -96,9 +97,13 @@ assert training[0] < training[1] < training[100]
 assert held_out[0] > held_out[1] < held_out[100]
 
 # %% [markdown]
-# `cross_validate` runs that loop, and saves time by starting each fit from that of the next
-# larger `l2`. The loss is high on the left, where the model is confidently wrong, and on
-# the right, where it hardly dares to predict.
+# `cross_validate` runs that loop. The loss is high on the left, where the model is
+# confidently wrong, and on the right, where it hardly dares to predict. The band, a
+# *standard error*, is how far luck in the held-out rows may have moved the curve.
+#
+# To save time it goes from the largest `l2` down. The best weights move smoothly with
+# $\log \lambda$, so each fit starts further along the parabola through the last three
+# answers. On even steps, $a, b, c$ lead to $a - 3b + 3c$, as 1, 4, 9 lead to 16.
 
 # %%
 search = minireg.cross_validate(model, chips, l2s=np.logspace(-4, 2, 13))
@@ -140,7 +145,8 @@ check_1(4 + 10 + 20)
 check_2(minireg.cross_validate(model, chips, l2s=[0.01, 0.1, 1], degrees=[1, 2]))
 
 # %% [markdown]
-# **Source:** [minireg/features.py](../minireg/features.py) and
-# [minireg/selection/](../minireg/selection/)
+# **Source:** [minireg/features.py](../minireg/features.py),
+# [minireg/selection/](../minireg/selection/) and
+# [minireg/models/warm_start.py](../minireg/models/warm_start.py)
 #
 # **Next:** [7. Gradient descent](07_gradient_descent.py)

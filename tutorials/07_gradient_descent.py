@@ -9,8 +9,8 @@
 #
 # We write it as a *generator*. At each `yield` it hands over a point, and waits until the
 # next is asked for. It yields the start first, and never ends: when to stop is the caller's
-# business. `theta = theta - ...` makes a new array, where `-=` would alter the points that
-# it has already handed over.
+# business, and `islice` takes just the first so many. `theta = theta - ...` makes a new
+# array, where `-=` would alter the points that it has already handed over.
 
 # %%
 from functools import partial
@@ -41,7 +41,9 @@ raw = minireg.logistic_objective(exams.X, exams.y)
 best = minireg.LogisticRegression().fit(exams).result_.value
 bold, timid = costs(raw, 4)[-1], costs(raw, 0.0004)[-1]
 print(f"After 500 steps: {bold:.0f} at rate 4, {timid:.2f} at 0.0004; best {best:.2f}")
-assert bold > 10 and timid > best + 0.3
+between = min(costs(raw, rate)[-1] for rate in np.geomspace(0.0004, 4, 9))
+print(f"The lowest of nine rates from one to the other: {between:.2f}")
+assert bold > 10 and min(timid, between) > best + 0.3
 
 # %% [markdown]
 # One rate explodes, and the other hardly moves. No rate between them does well.
@@ -60,11 +62,11 @@ assert bold > 10 and timid > best + 0.3
 #
 # Now take a valley, with curvature $L$ across it and a small $\ell$ along it. One rate must
 # serve both. Held near $1 / L$, it multiplies the distance along the valley by
-# $1 - \ell / L$, so it needs about $L / \ell$ steps to gain a factor of $e$. That ratio is
-# the *condition number*. Here it is 20.
+# $1 - \ell / L$, and as $(1 - 1/n)^n \approx 1/e$, it needs about $L / \ell$ steps to gain
+# a factor of $e$. That ratio is the *condition number*. Here it is 20.
 #
 # `minimize` takes any such generator. It stops once no entry of the gradient is above
-# `tol`, and keeps a history.
+# `tol`, and keeps a history. In the picture, each grey ring joins points of equal cost.
 
 
 # %%
@@ -85,23 +87,27 @@ assert all(run.converged and run.n_iterations > 50 for run in runs.values())
 # ## A safe rate, and a rounder bowl
 #
 # Lesson 3 found the curvature along a direction $d$: the mean of $p (1 - p)\, u^2$, where
-# $u = d_0 + x \cdot d_{1:}$ is how fast a row's logit moves. Since $p (1 - p) \le 1/4$, it
-# is at most a quarter of the mean of $u^2$. Multiplied out, that mean is $d^\top A\, d$,
-# for the matrix $A$ below. Over directions of length 1, the largest and smallest values of
-# such a form are called the matrix's extreme *eigenvalues*, and NumPy finds them. So
+# $u$ is how fast a row's logit moves. Put a 1 in front of each row $x$, for the intercept,
+# and $u = x \cdot d$. Since $p (1 - p) \le 1/4$, the curvature is at most a quarter of the
+# mean of $u^2$.
 #
-# $$L = \tfrac{1}{4} \text{(the largest eigenvalue of } A) \qquad
-# A = \text{the mean of} \begin{pmatrix} 1 & x^\top \\ x & x x^\top \end{pmatrix}$$
+# Multiplied out, $u^2 = \sum_{jk} d_j\, x_j x_k\, d_k$. The matrix of all the products
+# $x_j x_k$ is written $x x^\top$, where $\top$ is NumPy's `.T`. Call its mean $A$, and the
+# mean of $u^2$ is $d \cdot A d$, or `d @ A @ d`. Over directions with $d \cdot d = 1$, its
+# largest and smallest values are called the extreme *eigenvalues* of $A$, and NumPy finds
+# them. So no curvature is above
+#
+# $$L = \tfrac{1}{4} \text{(the largest eigenvalue of } A)$$
 #
 # and at the rate $1 / L$ every step goes down. This is the rate that `solver="gd"` picks.
-# (A penalty adds $\lambda / m$ to $L$, and softmax has 1/2 in place of 1/4.)
+# (A penalty adds $\lambda / m$ to $L$, and lesson 11 shows why softmax has 1/2 in place of
+# 1/4.)
 
 
 # %%
 def curvatures(X):
-    mean = X.mean(axis=0)
-    A = np.block([[1, mean], [mean[:, None], X.T @ X / len(X)]])
-    return np.linalg.eigvalsh(A) / 4  # smallest first
+    x = np.insert(X, 0, 1, axis=1)  # a 1 in front of each row
+    return np.linalg.eigvalsh(x.T @ x / len(x)) / 4  # smallest first
 
 
 mean, scale = minireg.mean_and_scale(exams.X)
@@ -121,8 +127,9 @@ assert values[-1] < best + 0.001
 # %% [markdown]
 # Raw scores are all near 65, so raising a weight does nearly the same as raising the
 # intercept, only 65 times as fast. That makes a ravine. Standardizing describes the same
-# models in other variables, in which $A$ is close to the identity and the safe rate is
-# close to 4.
+# models in other variables, in which $A$ is close to the *identity* $I$, or `np.eye`, and
+# the safe rate is close to 4. These are the curvatures at the start, where every $p$ is one
+# half. Later the bowl flattens, so even this run takes hundreds of steps.
 #
 # ## Workbook
 #
@@ -172,6 +179,7 @@ check_2(momentum)
 
 # %% [markdown]
 # **Source:**
-# [minireg/optimize/gradient_descent.py](../minireg/optimize/gradient_descent.py)
+# [minireg/optimize/gradient_descent.py](../minireg/optimize/gradient_descent.py) and
+# [minireg/fitting/plain.py](../minireg/fitting/plain.py)
 #
 # **Next:** [8. Early stopping](08_early_stopping.py)

@@ -86,7 +86,8 @@ def early_stopping(steps, validation_loss, patience):
 #
 # ## How often does it fire?
 #
-# We use the library's default patience, 50.
+# We use the library's default patience, 50. Each curve is one split, run to the end, and is
+# grey if the rule never fires. A star marks the step that the rule would keep.
 
 # %%
 _, ax = plt.subplots(figsize=(7, 4.4), layout="constrained")

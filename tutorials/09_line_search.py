@@ -5,8 +5,9 @@
 # as the model grows sure, and the rate is soon far too timid. For an objective of your own,
 # you may know no safe rate at all. So let each step find its own length.
 #
-# From $\theta$, along a direction $d$, the cost is a curve in one variable. Its slope comes
-# free with the gradient $g$, and $d$ is *downhill* if that slope starts negative:
+# From $\theta$, along a direction $d$, the cost is a curve in one variable. By lesson 1's
+# dot product, its slope comes free with the gradient $g$, and $d$ is *downhill* if that
+# slope starts negative:
 #
 # $$\phi(t) = J(\theta + t\,d) \qquad \phi'(t) = g(\theta + t\,d) \cdot d$$
 #
@@ -145,7 +146,10 @@ assert phi(guess)[0] < values[[0, -1]].min()
 
 # %% [markdown]
 # The library's search is ours with this guess in place of doubling and halving. It keeps
-# the guess away from the ends of the gap, so that the gap always shrinks.
+# the guess away from the ends of the gap, so that the gap always shrinks. It takes a
+# `Step`, which is a point with its value and gradient, then the direction, the first $t$,
+# and the 0.1 of the second condition. It returns the new `Step`, and whether that meets
+# both.
 #
 # It has one more mend. Near a minimum the cost changes with the *square* of the distance,
 # so within $10^{-8}$ of it two values differ by rounding alone, and the first condition

@@ -1,20 +1,25 @@
 # %% [markdown]
 # # 10. Conjugate gradient
 #
-# A line search stops where the new gradient is at right angles to the line. So steepest
-# descent turns a right angle at every step, and in a narrow valley it zigzags, however good
-# the search. Each step spoils what the last one achieved. Can we pick one that does not?
+# An *exact* line search stops where the slope $g \cdot d$ is 0, so the new gradient is at
+# right angles to the line. So steepest descent turns a right angle at every step, and in a
+# narrow valley it zigzags, however good the search. Each step spoils what the last one
+# achieved. Can we pick one that does not?
 #
 # ## Conjugate directions
 #
-# Near its minimum a smooth cost is a quadratic bowl, whose gradient is linear in $\theta$.
-# A move $s$ changes the gradient by
+# Near its minimum a smooth curve is a parabola, and a smooth cost is a *quadratic* bowl: a
+# parabola along every line. Each entry $g_j$ of the gradient has slopes of its own,
+# $H_{jk} = \partial g_j / \partial \theta_k$, and on such a bowl they are constant. So a
+# move $s$ changes $g_j$ by $\sum_k H_{jk} s_k$, and the whole gradient by
 #
 # $$c = H s$$
 #
-# where $H$, the *Hessian*, is the symmetric matrix of second derivatives. We have just
-# searched along $d$, so the slope that way, $g \cdot d$, is 0. Moving along a new direction
-# $d'$ changes $g$ by a multiple of $H d'$. The slope along $d$ stays 0 if
+# This matrix of second derivatives is the *Hessian*. The order of two derivatives does not
+# matter, so it is *symmetric*: $H_{jk} = H_{kj}$, and $a \cdot H b = b \cdot H a$.
+#
+# We have just searched along $d$, so the slope that way, $g \cdot d$, is 0. Moving along a
+# new direction $d'$ changes $g$ by a multiple of $H d'$. The slope along $d$ stays 0 if
 #
 # $$d \cdot H d' = 0$$
 #
@@ -28,10 +33,12 @@
 #
 # $$\beta = \frac{g \cdot c}{d \cdot c}$$
 #
-# That is Hestenes and Stiefel's rule. Exact searches make
-# $d \cdot c = -d \cdot g_\text{old} = g_\text{old} \cdot g_\text{old}$, which gives Polak
-# and Ribière's. On a quadratic also $g \cdot g_\text{old} = 0$, which gives Fletcher and
-# Reeves's:
+# That is Hestenes and Stiefel's rule. An exact search makes $d \cdot g = 0$, so
+# $d \cdot c = -d \cdot g_\text{old}$. And $d$ was $-g_\text{old}$ plus some of the
+# direction before, along which $g_\text{old}$ has no slope. So
+# $d \cdot c = g_\text{old} \cdot g_\text{old}$, which gives Polak and Ribière's rule. On a
+# quadratic, $g$ has no slope along either of those directions, and $g_\text{old}$ is a mix
+# of them. Then $g \cdot g_\text{old} = 0$, which gives Fletcher and Reeves's:
 #
 # $$\beta = \frac{g \cdot (g - g_\text{old})}{g_\text{old} \cdot g_\text{old}} \qquad
 # \beta = \frac{g \cdot g}{g_\text{old} \cdot g_\text{old}}$$
@@ -98,28 +105,35 @@ assert runs["conjugate"].n_iterations == 2 and runs["steepest"].n_iterations > 2
 #
 # ## Shanno's direction
 #
+# That is all that the workbook needs. The library goes one step further, and lesson 11
+# builds on it.
+#
 # The formula for $\beta$ trusts the search to be exact, and $d'$ comes with no hint of how
 # far to go. Both can be mended. Write Hestenes and Stiefel's direction with the move $s$ in
-# place of $d$, and it is a matrix times the gradient:
+# place of $d$, and it is a matrix times the gradient. (As in lesson 7, $s\, c^\top$ is the
+# matrix of products $s_j c_k$, so it sends $g$ to $(c \cdot g)\, s$. $I$ leaves $g$ alone.)
 #
 # $$d' = -g + \frac{c \cdot g}{s \cdot c}\, s = -P g \qquad
 # P = I - \frac{s\, c^\top}{s \cdot c}$$
 #
-# The ideal matrix would be $H^{-1}$, which jumps to the bottom of a bowl in one step. That
-# one is symmetric, and sends $c$ back to $s$. Ours does neither, but this does both:
+# The ideal matrix would be the *inverse* $H^{-1}$, which undoes $H$: the move $-H^{-1} g$
+# changes the gradient by $-g$, and so lands on the bottom. That one is symmetric, and sends
+# $c$ back to $s$. Ours does neither, but this does both:
 #
 # $$M = P P^\top + \frac{s\, s^\top}{s \cdot c}$$
 #
-# - All that we added has the factor $s \cdot g$. After an exact search that is 0, and
-#   $-M g$ is the same conjugate direction.
-# - After any search, $g \cdot M g = |P^\top g|^2 + (s \cdot g)^2 / (s \cdot c)$. Wolfe's
-#   second condition makes $s \cdot c$ positive, so $-M g$ always points downhill.
+# - As $P^\top g = g - c\, (s \cdot g) / (s \cdot c)$, all that $M g$ adds to $P g$ has the
+#   factor $s \cdot g$. After an exact search that is 0, and $-M g$ is the same conjugate
+#   direction.
+# - After any search, $g \cdot M g = |P^\top g|^2 + (s \cdot g)^2 / (s \cdot c)$. Here
+#   $|v|^2$ is $v \cdot v$. By Wolfe's second condition the slope along $s$ has risen, so
+#   $s \cdot c$ is positive, and $-M g$ always points downhill.
 # - $P^\top c = 0$, so $M c = s$. It imitates $H^{-1}$, and $t = 1$ is a good first trial.
 #
 # Any earlier guess $M_0$ at $H^{-1}$ can stand in the middle, as $P M_0 P^\top$. That is
-# the *BFGS update*. With no better guess, take the multiple of $I$ that fits the last step,
-# $(s \cdot c) / (c \cdot c)$. No matrix need be built, as we only ever apply it to a
-# vector.
+# the *BFGS update*. With no better guess, take the multiple of $I$ that sends $c$ nearest
+# to $s$, which is $(s \cdot c) / (c \cdot c)$. No matrix need be built, as we only ever
+# apply it to a vector.
 
 
 # %%
@@ -207,7 +221,8 @@ print("Saved", path.as_posix())
 # ## Workbook
 #
 # Write `conjugate_gradient`, with your own `line_search`, and mark it with
-# `python -m minireg.testing mine.py`.
+# `python -m minireg.testing mine.py`. Backtracking passes, but it is far from exact, so do
+# not expect it to cross the valley in two steps.
 #
 # ## Exercises
 #

@@ -70,9 +70,10 @@ print("Largest slope:", *(f"{size:.0e}" for size in result.history.gradient_size
 assert result.converged and result.n_iterations < 12
 
 # %% [markdown]
-# Near the end, each step doubles the number of right digits. Far from the bottom a full
-# step can overshoot, so it is safer to hand the direction to lesson 9's line search, as the
-# library's `"newton"` does.
+# What $g + H d$ leaves out is about the square of the move, so near the end each step
+# nearly doubles the number of right digits. Far from the bottom a full step can overshoot,
+# so it is safer to hand the direction to lesson 9's line search, as the library's
+# `"newton"` does.
 #
 # ## The Hessian of softmax
 #
@@ -88,7 +89,13 @@ assert result.converged and result.n_iterations < 12
 #
 # $$H_{kl} = \frac{1}{m} \sum_i \frac{\partial p_{ik}}{\partial z_{il}}\; x_i x_i^\top$$
 #
-# The penalty adds $\lambda / m$ to the diagonal, except at the intercepts.
+# The penalty adds $\lambda / m$ to the diagonal, except at the intercepts. Where $p_k$
+# rounds to 1, the library gets $1 - p_k$ as the sum of the other probabilities, so that
+# even a tiny curvature keeps its digits.
+#
+# (If a row's logits move at rates $u_k$, its loss curves by $\sum_k p_k (u_k - \bar u)^2$,
+# where $\bar u = p \cdot u$. That is greatest with half of $p$ on each of the two extreme
+# rates, and then at most $|u|^2 / 2$: lesson 7's 1/2.)
 
 
 # %%
@@ -115,12 +122,12 @@ assert np.allclose(hessian(Z, 1, result.theta), numerical_hessian(tame, result.t
 #   penalty. Fit on $x - c$, and mend the intercept afterwards. A median makes a good $c$,
 #   as no outlier can drag it away.
 # - **Remove the units.** Divide the rows and columns of $H$ by the roots of its diagonal.
-# - **Take a square root.** Cholesky's method finds $L$ with $L L^\top = H$. With
+# - **Take a square root.** Cholesky's method finds a matrix $L$ with $L L^\top = H$. With
 #   $R = L^{-1}$, the inverse is $M = R^\top R$, and $g \cdot M g = |R g|^2$ shows that
-#   $-M g$ goes downhill. The method needs every curvature above 0, so we add a tiny *ridge*
-#   to the diagonal.
+#   $-M g$ goes downhill. The method needs every curvature above 0, so we add a tiny number,
+#   a *ridge*, to the diagonal. The library raises it until the method works.
 # - **Stay off the spare direction.** The ridge would turn rounding into huge steps along
-#   it. So we *balance* what goes in and what comes out: make it sum to 0 over the classes.
+#   it. So we *balance* each step: make it sum to 0 over the classes.
 
 
 # %%
@@ -132,24 +139,25 @@ def dividing_by(H):
     scale = np.sqrt(H.diagonal())
     L = np.linalg.cholesky(H / np.outer(scale, scale) + 1e-12 * np.eye(len(H)))
     R = np.linalg.inv(L) / scale
-    return lambda g: balanced((R.T @ (R @ balanced(g).ravel())).reshape(g.shape))
+    return lambda g: balanced((R.T @ (R @ g.ravel())).reshape(g.shape))
 
 
 # %% [markdown]
 # ## Rounds
 #
 # $H$ is dear, and it changes slowly, so why measure it at every step? Lesson 10's Shanno
-# steps correct a guess $M_0$ at $H^{-1}$. Hand them a measured one, which is called
-# *preconditioning*. It amounts to working in variables $u$, with $\theta = R^\top u$, where
-# the Hessian is $R H R^\top = I$: a round bowl. As $\theta$ moves on, the bowl goes a
-# little out of round, and conjugate gradient is good at that. So work in *rounds*: measure,
-# take a few steps, and measure again. Rounds of one step are Newton's method.
+# steps correct a guess $M_0$ at $H^{-1}$. The library's `steps_after` takes such steps from
+# any $M_0$. Hand it a measured one, which is called *preconditioning*. It amounts to
+# working in variables $u$, with $\theta = R^\top u$, where the Hessian is $R H R^\top = I$:
+# a round bowl. As $\theta$ moves on, the bowl goes a little out of round, and conjugate
+# gradient is good at that. So work in *rounds*: measure, take a few steps, and measure
+# again. Rounds of one step are Newton's method.
 #
 # $M$ also says when to stop. A small gradient means little, as it depends on the columns'
-# units. But on a quadratic the move $d = -M g$ changes the cost by
-# $g \cdot d + d \cdot H d / 2 = -g \cdot M g / 2$. That is how far there is left to fall,
-# in any units. We stop when $\sqrt{g \cdot M g / J}$ is below `tol`, and only a fresh $M$
-# may say so, for an old one can flatter.
+# units. But on a quadratic the move $d = -M g$ takes the slope along $d$ steadily from
+# $g \cdot d$ to 0, and so changes the cost by $g \cdot d / 2 = -g \cdot M g / 2$. That is
+# how far there is left to fall, in any units. We stop when $\sqrt{g \cdot M g / J}$ is
+# below `tol`, and only a fresh $M$ may say so, for an old one can flatter.
 
 
 # %%
@@ -249,21 +257,27 @@ assert totals["Raw"].argmin() == 3 and totals["Raw"][0] >= 500
 # The library's rounds are ours, with the same thrift carried further. A rough $M$ costs
 # some extra steps, but the bottom is where it was, since the gradient is still exact.
 #
-# - **Less of H.** A small $H$ is measured whole. A larger one is measured by class, in
-#   rounds that grow longer, and whole only if the fit drags on. Cheapest of all is the
-#   diagonal, which just undoes the columns' units. Wide tables start with that, and so does
-#   early stopping, as one Newton step could jump straight past the best weights.
+# - **Less of H.** Up to 100 weights, $H$ is measured whole, every two or three steps. A
+#   larger one is measured by class, in rounds that grow longer, and whole only if the fit
+#   drags on. Cheapest of all is the diagonal, which just undoes the columns' units. Wide
+#   tables start with that, and so does early stopping, as one Newton step could jump
+#   straight past the best weights.
 # - **Fewer rows.** $H$ is a mean over the rows, so a random sample gives nearly the same
-#   one. The sample doubles with each round.
+#   one. The sample nearly doubles with each round. If it misses a rare column, which is 0
+#   in all its rows, we use every row.
+# - **Rows in parts.** The cost and gradient are means too, so they are a mean over parts of
+#   the table, each counted by its share of the rows. That is exact, and quicker, as a part
+#   is still in the processor's cache when the gradient reads it again.
 # - **No last measurement.** The penalty alone curves by $\lambda / m$ along every weight,
 #   and the loss only adds to that. So, the intercepts aside, $M$ is at most $m / \lambda$,
 #   and at most $m\, g \cdot g / (2 \lambda)$ is left to fall. If that is tiny too, an old
-#   $M$ may end the fit.
+#   $M$ may end the fit. A large penalized fit also settles for a `tol` of $10^{-6}$.
 # - **No more weights than rows.** The part of $w$ at right angles to every row changes no
 #   logit, and only adds to the penalty. So the best $w$ is a mix of the rows.
 #   `np.linalg.qr` writes $X^\top = Q T$, where $Q$'s columns span the rows and are at right
 #   angles, with length 1. With $w = Q u$, we get $X w = T^\top u$ and $|w| = |u|$: the same
-#   problem, in fewer columns.
+#   problem, in fewer columns. The library does this once there are over twice as many
+#   columns as rows.
 
 # %%
 wide, labels = random.normal(size=(10, 500)), np.arange(10) % 2
@@ -279,7 +293,9 @@ assert np.allclose(Q @ u, direct.theta[1:], atol=1e-6)
 # ## Workbook
 #
 # Write `newton`, with its Hessian from differences, and mark it with
-# `python -m minireg.testing mine.py`. That is the last one.
+# `python -m minireg.testing mine.py`. That is the last one. The marker lets a step have any
+# length, so see for yourself that one full step lands on the bottom of lesson 10's
+# `valley`.
 #
 # ## Exercises
 #
@@ -327,8 +343,9 @@ check_2(1.5)
 
 # %% [markdown]
 # **Source:** [minireg/optimize/newton.py](../minireg/optimize/newton.py), and then
-# [columns.py](../minireg/fitting/columns.py),
+# [problem.py](../minireg/fitting/problem.py), [columns.py](../minireg/fitting/columns.py),
 # [curvature.py](../minireg/fitting/curvature.py) and
-# [rounds.py](../minireg/fitting/rounds.py) in `minireg/fitting/`
+# [rounds.py](../minireg/fitting/rounds.py) in `minireg/fitting/`.
+# [minireg/models/solvers.py](../minireg/models/solvers.py) puts them together.
 #
 # **Next:** [12. Your own data](12_your_own_data.py)

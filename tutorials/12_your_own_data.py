@@ -59,7 +59,8 @@ assert birds.n_dropped == 11
 # Put test rows aside first, and choose `l2` on the rest, as in lesson 6. `stratify=True`
 # gives each part its share of each class. `standardize=True` makes the penalty fair to
 # grams and millimetres alike. On the right, a growing penalty shrinks the weights towards
-# zero.
+# zero. The plot uses the statistician's words: a weight is a *coefficient*, and the logit
+# is the *log odds*, as $z = \log(p / (1 - p))$.
 
 # %%
 train, _, test = minireg.train_validation_test_split(
@@ -100,7 +101,8 @@ assert list(model.predict(newcomers)) == ["female", "male"]
 #
 # Textbooks often print counts in place of rows: of 20 insects at each dose, so many died. A
 # row that occurs $w$ times puts its probability into the likelihood $w$ times. So its loss
-# gets the *weight* $w$, and the total weight takes the place of $m$:
+# gets the *sample weight* $w$, which has nothing to do with $\theta$, and the total weight
+# takes the place of $m$:
 #
 # $$J = \frac{\sum_i w_i\, \text{loss}_i}{\sum_i w_i}$$
 #

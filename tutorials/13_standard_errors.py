@@ -3,7 +3,7 @@
 #
 # Our program prints its weights to sixteen digits. How many would survive another sample?
 # We fit a penguin's sex to its bill length and mass. Then we take that fit as the truth,
-# draw fresh labels from its probabilities, and fit again, 200 times.
+# draw fresh labels from its probabilities, and fit again, 1,000 times.
 
 # %%
 import warnings
@@ -26,7 +26,7 @@ with warnings.catch_warnings():
 model = LogisticRegression().fit(birds)
 theta, p = model.result_.theta, model.predict_proba(birds)[:, 1]
 
-samples = np.random.RandomState(0).uniform(size=(200, len(p))) < p
+samples = np.random.RandomState(0).uniform(size=(1000, len(p))) < p
 refits = np.array([LogisticRegression().fit(birds.X, y).coef_[0, 0] for y in samples])
 print(f"The weight of bill length is {theta[1]:.3f}, give or take {refits.std():.3f}")
 
@@ -39,9 +39,12 @@ print(f"The weight of bill length is {theta[1]:.3f}, give or take {refits.std():
 # $g = \frac{1}{m} \sum_i (p_i - y_i)\, x_i$. It is not quite 0, as each $y_i$ is a coin
 # toss with mean $p_i$. The fit is about one Newton step away, so its error is $-H^{-1} g$.
 #
-# How much does $g$ vary? The *covariance* of a vector with mean 0 is the mean of
-# $g g^\top$, and has the variances on its diagonal. A toss has variance $p\,(1 - p)$, and
-# independent tosses add their variances. That brings back lesson 11's Hessian:
+# How much does $g$ vary? A number's *variance* is its mean squared distance from its mean,
+# and the root of that is its spread. A toss has variance
+# $p\,(1 - p)^2 + (1 - p)\, p^2 = p\,(1 - p)$. The *covariance* of a vector with mean 0 is
+# the mean of $g g^\top$, and has the variances on its diagonal. Multiply that out, and the
+# products of two different tosses average to 0, as they are independent. What is left is
+# lesson 11's Hessian. For the error, $g g^\top$ gets an $H^{-1}$ on each side:
 #
 # $$\mathrm{Cov}(g) = \frac{1}{m^2} \sum_i p_i (1 - p_i)\, x_i x_i^\top = \frac{H}{m}
 # \qquad \mathrm{Cov}(\theta) = H^{-1}\, \frac{H}{m}\, H^{-1} = (m H)^{-1}$$
@@ -56,12 +59,12 @@ errors = np.sqrt(np.linalg.inv(x.T * (p * (1 - p)) @ x).diagonal())
 summary = model.summary()
 print(summary)
 assert np.allclose(errors, summary.standard_errors)
-assert abs(refits.std() / errors[1] - 1) < 0.15
+assert abs(refits.std() / errors[1] - 1) < 0.06
 
 grid = np.linspace(-4, 4, 100)
 bell = np.exp(-(grid**2) / 2) / np.sqrt(2 * np.pi) / errors[1]
 _, ax = plt.subplots(figsize=(6, 4), layout="constrained")
-ax.hist(refits, 15, density=True, color="0.8", label="200 fits")
+ax.hist(refits, 25, density=True, color="0.8", label="1,000 fits")
 ax.plot(theta[1] + errors[1] * grid, bell, label="from the curvature of one")
 ax.set(xlabel="weight of bill length", ylabel="density")
 ax.legend()
@@ -69,9 +72,10 @@ plots.show_or_save("13_spread")
 
 # %% [markdown]
 # A normal number falls within 1.96 standard errors of its mean 95% of the time, which gives
-# the interval. The *z value* is the weight over its standard error, and the *p-value* is
-# how often a useless column would get a z that far from 0. One more unit of a column, with
-# the others held still, multiplies the odds by $e^{\theta_j}$: the *odds ratio*.
+# the interval. The *z value* is the weight over its standard error, and the *p-value*,
+# headed `Wald p`, is how often a useless column would get a z that far from 0. One more
+# unit of a column, with the others held still, multiplies the odds by $e^{\theta_j}$: the
+# *odds ratio*. Lesson 14 explains AIC and the likelihood-ratio test.
 #
 # All this assumed the bottom of the unpenalized cost, so a penalized fit has no standard
 # errors. It also assumed that $H$ has an inverse, which can fail in two ways.
@@ -80,8 +84,8 @@ plots.show_or_save("13_spread")
 #
 # Add the mass again, in kilograms. Weight can now move between the two columns with no
 # change in any logit, so the bowl has a level trough. To find such a column, take from each
-# what the earlier ones explain, by least squares, and see what is left (this is
-# *Gram-Schmidt*).
+# what the earlier ones explain, which is the mix of them that comes closest to it
+# (`lstsq`), and see what is left (this is *Gram-Schmidt*).
 
 # %%
 twice = replace(
@@ -104,7 +108,8 @@ assert np.allclose(repeated.summary().standard_errors[:3], errors)
 # If only rounding is left, the library gives that column a weight of 0, names it in the
 # summary, and reports the others as usual. If little is left, as with the cube of a
 # calendar year, it fits on that rest in the column's place, and converts the weights back.
-# Without a penalty that changes no answer, and the bowl is far rounder.
+# Without a penalty that changes no answer, and the bowl is far rounder. A penalty needs
+# none of this: it curves the trough, and the repeats share the weight.
 #
 # ## The classes are separated
 #
@@ -115,13 +120,13 @@ assert np.allclose(repeated.summary().standard_errors[:3], errors)
 # short of 100%, and still no best fit exists.
 #
 # Large weights prove nothing, so we look for the cause: a direction that widens the true
-# class's *lead*, $s z$, in some rows and narrows it in none. The loss falls for ever along
-# it. A finished fit shows where to look:
+# class's *lead* (lesson 2's $s z$) in some rows and narrows it in none. The loss falls for
+# ever along it. A finished fit shows where to look:
 #
 # 1. Rows with a huge lead are settled. The others are *live*, and the direction must leave
 #    their logits alone.
-# 2. The directions that do so are those with no curvature on the live rows. Keep that part
-#    of $\theta$.
+# 2. The directions that do so are those with no curvature on the live rows. `eigh` finds
+#    them, with eigenvalue 0. Keep the part of $\theta$ that lies along them.
 # 3. If it harms no row and helps some, it is the proof.
 
 # %%
@@ -184,6 +189,7 @@ check_2(np.exp(theta[1] - 1.96 * errors[1]), np.exp(theta[1] + 1.96 * errors[1])
 # %% [markdown]
 # **Source:** [inference.py](../minireg/fitting/inference.py),
 # [columns.py](../minireg/fitting/columns.py) and
-# [separation.py](../minireg/fitting/separation.py) in `minireg/fitting/`
+# [separation.py](../minireg/fitting/separation.py) in `minireg/fitting/`.
+# [minireg/models/examination.py](../minireg/models/examination.py) puts them together.
 #
 # **Next:** [14. Judging a model](14_judging_a_model.py)

@@ -54,10 +54,10 @@ assert eager.recall[1] > report.recall[1] + 0.3
 # ## Does it rank the rows well?
 #
 # The *ROC curve* tries every threshold, and plots recall against the share of other birds
-# that raise a false alarm. Lower the threshold past one of those others, and the curve
-# moves right, at a height that is the share of Chinstraps ranked above that bird. So the
-# area under the curve, *AUC*, is the share of pairs in the right order. A tie counts half,
-# and guessing gets 0.5.
+# that raise a false alarm, the *false positive rate*. Lower the threshold past one of those
+# others, and the curve moves right, at a height that is the share of Chinstraps ranked
+# above that bird. So the area under the curve, *AUC*, is the share of pairs in the right
+# order. A tie counts half, and guessing gets 0.5.
 #
 # ## Does 30% mean 30%?
 #
@@ -82,16 +82,17 @@ plots.show_or_save("14_roc_and_calibration")
 # ## Does a column matter?
 #
 # Another column can only raise the likelihood of the training rows. By how much, if it is
-# useless? Its weight $w$ is then a standard error or so from 0, by chance. By lesson 13,
-# the log-likelihood $\ell = -mJ$ is nearly a parabola in $w$, with curvature
+# useless? Its weight $w$ is then a standard error (se) or so from 0, by chance. By lesson
+# 13, the log-likelihood $\ell = -mJ$ is nearly a parabola in $w$, with curvature
 # $1 / \text{se}^2$. So forcing $w$ to 0 loses $w^2 / (2\, \text{se}^2)$, and
 #
 # $$2\,(\ell_\text{big} - \ell_\text{small}) \approx (w / \text{se})^2$$
 #
-# is the square of a standard normal number. For $k$ useless columns it is a sum of $k$ such
-# squares, called *chi-squared*. The *likelihood-ratio test* asks how rarely chance gains as
-# much as we saw. It measures the real drop and not the parabola's, so trust it over lesson
-# 13's p-value where they differ. Does bill depth add anything to flipper length and mass?
+# is the square of a normal number with spread 1. For $k$ useless columns it is a sum of $k$
+# such squares, called *chi-squared* with $k$ *degrees of freedom* (`df`). The
+# *likelihood-ratio test* asks how rarely chance gains as much as we saw. It measures the
+# real drop and not the parabola's, so trust it over lesson 13's p-value where they differ.
+# Does bill depth add anything to flipper length and mass?
 
 # %%
 small, big = LogisticRegression().fit(chinstraps([2, 3])), LogisticRegression().fit(birds)
@@ -127,7 +128,8 @@ plots.show_or_save("14_learning_curves")
 assert final[1] < final[0] / 3
 
 # %% [markdown]
-# On the left, catching more penguins would be wasted work. Measuring their bills is not.
+# On the left, catching more penguins would be wasted work. Measuring the length of their
+# bills is not.
 #
 # ## Exercises
 #
@@ -160,7 +162,8 @@ check_1(lambda rows: minireg.sigmoid(5 * model.decision_function(rows)))
 check_2(np.sort(p[y == 1])[y.sum() // 10] - 1e-9)
 
 # %% [markdown]
-# **Source:** [minireg/metrics/](../minireg/metrics/) and
-# [minireg/selection/](../minireg/selection/)
+# **Source:** [minireg/metrics/](../minireg/metrics/),
+# [minireg/models/likelihood.py](../minireg/models/likelihood.py) and
+# [minireg/selection/learning.py](../minireg/selection/learning.py)
 #
 # **Next:** [15. Property testing](15_property_testing.py)

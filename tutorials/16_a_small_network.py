@@ -82,7 +82,8 @@ assert minireg.check_gradient(f, start).ok
 #
 # We start from random weights, for hidden columns that start alike get the same gradient,
 # and stay alike. The cost is no longer convex, so another start ends somewhere else. All
-# the rest carries over: `minimize` never knew that it was fitting a regression.
+# the rest carries over: `minimize` never knew that it was fitting a regression. So the
+# picture calls the training cost just "value".
 
 # %%
 watched = network_objective(*validation)
