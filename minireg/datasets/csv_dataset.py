@@ -119,9 +119,8 @@ def following(like: Dataset, asked: Recipe, table: Table) -> Recipe:
     labels = [label for label in np.unique(like.y) if isinstance(label, str)]
     if labels and target is not None:
         levels[target] = labels  # so that "1" stays text, and "YES" may be "yes"
-    codes = {
-        name[j]: c for j, c in first.missing.items() if name[j] in [None, *table.names]
-    }
+    here = [None, *table.names]
+    codes = {name[j]: c for j, c in first.missing.items() if name[j] in here}
     features = asked.features or [name[j] for j in first.features]
     case = first.ignore_case if asked.ignore_case is None else asked.ignore_case
     return Recipe(

@@ -42,7 +42,7 @@ class Table:
         self.header, self.names = header, top if header else default_names(len(top))
         self.head = self.head[1:] if header else self.head
 
-    def position(self, key: Key | None) -> int | None:
+    def position(self, key: Key | None, advice: str = "") -> int | None:
         """A name may differ from the header's in letter case. None is no column."""
         if key is None:
             return None
@@ -55,7 +55,7 @@ class Table:
             return key % len(self.names)
         raise FileError(
             f"header: {key!r} does not pick out exactly one of the columns {self.names}. "
-            "Use a name that occurs once, or a position from 0. For no labels, target=None."
+            f"Use a name that occurs once, or a position from 0.{advice}"
         )
 
     def all_but(self, *taken: int | None) -> list[int]:
@@ -110,14 +110,16 @@ def spans_rows(cells: list[str], mark: str) -> bool:
 
 def has_row_names(head: list[Row], lines: list[str]) -> bool:
     """R's write.table starts each row but the header with a name. A title is short too,
-    but the row below it is a header, with no numbers where the other rows have some."""
+    but is one cell, or is above a header, with no numbers where other rows have some."""
     top, *rows = (cells for _, cells in head)
     shapes = {(len(cells) - len(top), any(map(is_number, cells))) for cells in rows}
     if shapes not in ({(1, True)}, {(1, False)}) or any(map(is_number, top)):
         return False
-    # A bare number other than 1 may be data, under a header that lacks its last name.
-    named = re.match(r"[^\d\s]|1\b", lines[1]) and start_with_names(head[1:])
-    return bool(named and rows[0][-1].strip())
+    quoted = all(line[0] in '"\r\n' for line in lines[1:])
+    named = bool((quoted or top[1:]) and rows[0][-1].strip() and start_with_names(head[1:]))
+    if named and not quoted and any(row[0] != str(n) for n, row in enumerate(rows, 1)):
+        warn("Column 1 is left out as row names. If it is data, the header lacks a name.")
+    return named
 
 
 def table_width(head: list[Row]) -> int:

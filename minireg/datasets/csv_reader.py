@@ -37,7 +37,7 @@ def load_csv(
 
     target        the column of labels, which may be text; None if there are none
     like          an earlier Dataset, whose columns and levels this file is to have
-    weight        a column of weights or counts, for `sample_weight`
+    weight        a column of weights or counts, which the default target passes over
     features      the columns of X; by default, all the others
     categorical   columns to turn into indicators, one for each level but the baseline:
                   a list (the first level in sorted order is the baseline),
@@ -110,7 +110,9 @@ def _by_position(asked: Recipe, table: Table) -> Recipe:
             f"as a whole: there is only one column when split at {table.delimiter!r}. "
             "Pass the delimiter, such as delimiter=' ', or else target=None."
         )
-    target, weight = table.position(asked.target), table.position(asked.weight)
+    weight = table.position(asked.weight)
+    key = -2 if asked.target == -1 and weight == table.position(-1) else asked.target
+    target = table.position(key, " For no labels, target=None.")
     stated = {table.position(key): v for key, v in asked.categorical.items()}
     missing = {table.position(key): codes for key, codes in asked.missing.items()}
     if asked.features is None:
@@ -120,8 +122,5 @@ def _by_position(asked: Recipe, table: Table) -> Recipe:
         features += [j for j in stated if j not in [*features, target]]
     in_use = [*features, *stated, target]
     if not features or target in features or (weight is not None and weight in in_use):
-        raise FileError(
-            "features: list at least one column, and not the target or weight among them. "
-            "If the weight is the last column, pass the target by name."
-        )
+        raise FileError("features: list some, and not the target or weight among them.")
     return Recipe(target, weight, features, stated, missing, asked.ignore_case, table.names)

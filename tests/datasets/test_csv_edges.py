@@ -38,11 +38,12 @@ def short(value):
         ("5,6\n1961,2011\n", {}, [5, 1961]),
         ("a,y\n1,0,\n2,1,\n", {}, [1, 2]),
         ("a,y\n1,0,\n2,1, \n3,1,\n", {"features": [-2]}, [1, 2, 3]),
-        ("a,b,y\nRex,,5,p\nTom,1,6,q\n", {"features": ["b"]}, [5, 6]),
-        ("a,b,y\nRex,5,,p\nTom,6,1,q\n", {"features": ["a"]}, [5, 6]),
-        ("y,a,b\nRex,p,5,0\nTom,q,6,\n", {"features": ["a"], "target": "y"}, [5, 6]),
-        ("a,y\nRex,u,p\nTom,v,q\n", {"categorical": "a"}, [0, 1]),
-        ("a,y\na,5,p\nb,6,q\n", {}, [5, 6]),
+        ('a,b,y\n"Rex",,5,p\n\n"Tom",1,6,q\n', {"features": ["b"]}, [5, 6]),
+        ("a,b,y\n1,5,,p\n2,6,1,q\n", {"features": ["a"]}, [5, 6]),
+        ("y,a,b\n1,p,5,0\n2,q,6,\n", {"features": ["a"], "target": "y"}, [5, 6]),
+        ('a,y\n"Rex",u,p\n"Tom",v,q\n', {"categorical": "a"}, [0, 1]),
+        ('a,y\n"a",5,p\n"b",6,q\n', {}, [5, 6]),
+        ('"a"\n"7" 5\n"9" 6\n', {"target": None, "delimiter": " "}, [5, 6]),
         ("a,y\n" + "".join(f"{k + 1},{-k},p\n" for k in range(60)), {}, range(0, -60, -1)),
         ("2019,2020,y\n5,6,p\n", {"target": "y"}, [5]),
         ('a,note,y\n1,"x,y\nz",p\n', {"features": ["a"]}, [1]),
@@ -74,6 +75,9 @@ def test_what_is_read_quietly(load, text, options, column):
         ("a,y\nRex,1,1,p\nTom,2,2,q\n", {}, "line 1: .*fill it in"),
         ("a,y\nRex,u,v,p\nTom,v,u,q\n", {}, "line 1: .*fill it in"),
         ("5,1\n1,2,0\n3,4,1\n", {}, "line 1: .*fill it in"),
+        ("Pets\n1,0\n3,1\n7,1\n", {}, "skip_rows=1"),
+        ("Pets\n1,0\n2,1\n3,1\n", {}, "skip_rows=1"),
+        ("a,y\n1,p\n", {"target": "kind"}, "target=None"),
         ("Pets\n1.5,0\n", {}, "skip_rows=1"),
         ("Pets\na,y,note\n1,p\n2,q\n", {}, "skip_rows=1"),
         ("5,,\n1,2,0\n3,4,1\n", {}, "line 1, column 2.*missing"),
@@ -153,3 +157,19 @@ def test_like_without_labels_reads_none(load):
 def test_a_file_with_no_header_may_lack_the_target(load):
     like = load("a,y,b\n1,p,2\n", "y")
     assert load("3,4\n", None, like=like).X.tolist() == [[3, 4]]
+
+
+@pytest.mark.parametrize(
+    "names", ["Al Bo Cy", '"Al" Bo "Cy"', 'Al "Bo" "Cy"', "1 2 4", "85 86 87"]
+)
+def test_row_names_that_may_be_data_are_left_out_with_a_warning(load, names):
+    with pytest.warns(UserWarning, match="Column 1 is left out as row names"):
+        data = load("a,y\n{},5,0\n{},6,1\n{},7,1\n".format(*names.split()))
+    assert (data.X.tolist(), data.y.tolist()) == ([[5], [6], [7]], [0, 1, 1])
+
+
+@pytest.mark.parametrize("weight, label", [("n", 3), (-1, 3), ("y", 4)])
+def test_the_target_is_the_last_column_that_is_not_the_weight(load, weight, label):
+    data = load("a,b,y,n\n1,2,3,4\n", weight=weight)
+    assert (data.X.tolist(), data.y.tolist()) == ([[1, 2]], [label])
+    assert load("n,y,b,a\n4,3,2,1\n", like=data).y.tolist() == [label]
