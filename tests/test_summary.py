@@ -368,15 +368,38 @@ def test_a_fit_with_no_optimum_or_short_of_it_is_refused():
             likelihood_ratio_test(fit(x), big)
 
 
-def test_a_model_too_wide_for_its_fingerprint_gives_itself_away_by_fitting_worse():
-    X, labels = table(0, m=400, n=1)
-    noise = np.random.default_rng(1).normal(size=(len(X), 35))
-    with pytest.raises(ValueError, match="fits worse"):
-        likelihood_ratio_test(fit(X + 2 * labels[:, None], labels), fit(noise, labels))
+@pytest.mark.parametrize("width", [31, 120])
+def test_a_wide_model_must_contain_the_small_one_too(width):
+    X, labels = np.random.default_rng(1).normal(size=(600, 121)), np.arange(600) % 2
+    big = fit(X[:, :width], labels)
+    assert likelihood_ratio_test(fit(X[:, 0] - X[:, 1], labels), big).df == width - 1
+    with pytest.raises(ValueError, match="big's cannot make"):
+        likelihood_ratio_test(fit(X[:, -1], labels), big)
+
+
+def test_a_model_too_wide_for_its_fingerprint_says_so():
+    X, labels = np.random.default_rng(1).normal(size=(600, 128)), np.arange(600) % 2
+    big = fit(X[:, 1:], labels)
+    assert likelihood_ratio_test(fit(X[:, 1], labels), big).df == 126
+    with pytest.warns(UserWarning, match="128 terms or more, it cannot be checked"):
+        likelihood_ratio_test(fit(X[:, 0], labels), big)
+
+
+@pytest.mark.parametrize(
+    "l2, unit, ending",
+    [
+        (0, 1e5, "1.0000058 0.99999962 to 1.0000121"),
+        (0, 1e7, "1.00000006 0.999999996 to 1.00000012"),
+        (1, -1e5, "-5.845e-06 0.99999416"),
+    ],
+)
+def test_an_odds_ratio_near_1_has_digits_enough(l2, unit, ending):
+    summary = LogisticRegression(l2).fit(unit * x, y).summary()
+    assert f" {ending} " in " ".join(str(summary).split())
 
 
 def test_a_model_keeps_nothing_that_grows_with_its_rows():
-    kept = [fit(*table(0, m=m)).summary() for m in (100, 5000)]
+    kept = [fit(*table(0, m=m)).summary() for m in (300, 5000)]
     assert len(pickle.dumps(kept[0])) == len(pickle.dumps(kept[1]))
     rows = fit(x).summary().likelihood.rows
     assert len(rows.mixed_terms) <= len(x) / 2  # too few sums to give the rows back

@@ -149,12 +149,19 @@ def note_on(covariances: Array | str, redundant: list[str]) -> str:
 
 def _cells(coefficient: float, *others: float) -> list[str]:
     if len(others) == 1:
-        return [f"{coefficient:.4g}", f"{others[0]:.4g}"]
+        return [f"{coefficient:.4g}", _ratio(others[0], abs(coefficient))]
     error, z, p, odds, low, high = others
     if math.isnan(error):
         return [f"{coefficient:.4g}", *"-----"]
     wald = f"{error:.4g}", f"{z:.3g}", p_value_text(p)
-    return [f"{coefficient:.4g}", *wald, f"{odds:.4g}", f"{low:.4g} to {high:.4g}"]
+    interval = f"{_ratio(low, error)} to {_ratio(high, error)}"
+    return [f"{coefficient:.4g}", *wald, _ratio(odds, error), interval]
+
+
+def _ratio(odds: float, change: float) -> str:
+    """With digits enough, from 4 to 9, to show a relative `change`. A dollar more of income
+    may multiply the odds by 1.000003."""
+    return f"{odds:.{int(3 - math.log10(np.clip(change, 1e-6, 0.1)))}g}"
 
 
 def _odds(log_odds: Array) -> Array:

@@ -16,8 +16,9 @@ import numpy as np
 from ..features import one_hot
 from ..fitting.problem import Problem
 from ..support.aliases import Array
+from .cautions import warn
 
-N_SUMS = 32  # a model with this many terms seems to contain every other
+N_SUMS = 128  # a kilobyte a term. A model with this many seems to contain every other.
 
 
 class Fingerprint(NamedTuple):
@@ -54,7 +55,13 @@ def why_not_nested(small: Fingerprint, big: Fingerprint) -> str | None:
             "they were fitted to different rows. Fit both to the same rows, in one order."
         )
     basis, terms = _unit_columns(big.mixed_terms), _unit_columns(small.mixed_terms)
-    missed = terms - basis @ np.linalg.lstsq(basis, terms, rcond=None)[0]
+    mixture, _, rank, _ = np.linalg.lstsq(basis, terms, rcond=None)
+    if rank == N_SUMS:
+        warn(
+            f"With {N_SUMS} terms or more, it cannot be checked that the models are nested "
+            "and of the same rows. Make sure of it, or give big the very columns of small."
+        )
+    missed = terms - basis @ mixture
     if abs(missed).max() > 1e-3:  # far more than a column loses by being saved to a file
         return (
             "they are not nested, or are of different rows: small has a term that big's "
