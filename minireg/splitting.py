@@ -16,6 +16,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .models.cautions import warn
+from .models.counts import (
+    MAX_LISTED,
+    Cards,
+    checked_cards,
+    could_be_counts,
+    drawn_by_class,
+    shares,
+)
 from .models.dataset import Dataset, take_rows
 from .models.inputs import checked_labels, checked_weights, unpacked
 
@@ -30,11 +39,13 @@ def train_validation_test_split(
     *,
     stratify: bool = False,
     seed: int = 0,
+    counts: bool | None = None,
 ) -> tuple[Any, Any, Any]:
     """Three Datasets from a Dataset, or three (X, y) pairs from X and y.
 
     `validation` and `test` are shares of the rows, and may be 0. A weighted row goes
-    whole into one part, so judge a table of counts by `cross_validate(counts=True)`.
+    whole into one part, unless `counts` says that its weight counts repeated rows: those
+    go their separate ways.
     """
     if isinstance(X, Dataset) and isinstance(y, Real):
         # In split(dataset, 0.3, 0.1), each share has arrived one place early.
@@ -45,18 +56,40 @@ def train_validation_test_split(
     m = len(table)
     needs_labels = stratify or not isinstance(X, Dataset)
     labels = checked_labels(y, m) if needs_labels or y is not None else None
-    parts = _three_parts(m, validation, test, labels if stratify else None, seed)
-    if isinstance(X, Dataset):
-        checked_weights(weights, m)
-        train, validate, judge = (replace(X, y=y).rows(rows) for rows in parts)
-        return train, validate, judge
-    first, second, third = ((take_rows(X, rows), take_rows(y, rows)) for rows in parts)
+    strata = labels if stratify else None
+    if (weights := checked_weights(weights, m)) is not None:
+        cards = checked_cards(weights, counts)
+        if counts:
+            dealt = _dealt(cards, validation, test, strata, seed)
+            first, second, third = (
+                replace(X, y=y, sample_weight=part.astype(float)).rows(part > 0)
+                for part in dealt
+            )
+            return first, second, third
+        if counts is None and could_be_counts(weights) and _labels_disagree(table, labels):
+            warn(
+                "This looks like a table of counts, yet each row goes whole into one part. "
+                "If the weights count repeated rows, pass counts=True to deal them among "
+                "the parts; if they do not, pass counts=False."
+            )
+    first, second, third = (
+        replace(X, y=y).rows(rows)
+        if isinstance(X, Dataset)
+        else (take_rows(X, rows), take_rows(y, rows))
+        for rows in _three_parts(m, validation, test, strata, seed)
+    )
     return first, second, third
 
 
-def _three_parts(
-    m: int, validation: float, test: float, strata: NDArray | None, seed: int
-) -> tuple[NDArray, NDArray, NDArray]:
+def _labels_disagree(X: Any, labels: NDArray | None) -> bool:
+    """Whether some row occurs with two labels, as in a table that counts each outcome."""
+    if labels is None:
+        return False
+    rows = [row.tobytes() for row in np.asarray(X, dtype=float)]
+    return len(set(rows)) != len(set(zip(rows, labels.tolist(), strict=True)))
+
+
+def _sizes(m: int, validation: float, test: float) -> tuple[int, int]:
     if not (validation >= 0 and test >= 0 and validation + test < 1):
         raise ValueError(
             f"validation is {validation} and test is {test}: "
@@ -66,9 +99,37 @@ def _three_parts(
     n_train = m - n_validation - n_test
     if n_train < 1 or (validation and not n_validation) or (test and not n_test):
         raise ValueError(f"{m} rows leave a part empty: change the shares, or add rows.")
+    return n_validation, n_test
+
+
+def _three_parts(
+    m: int, validation: float, test: float, strata: NDArray | None, seed: int
+) -> tuple[NDArray, NDArray, NDArray]:
+    n_validation, n_test = _sizes(m, validation, test)
     order = np.random.RandomState(seed).permutation(m)
     rest, held_for_test = _take(order, n_test, strata)
     return *_take(rest, n_validation, strata), held_for_test
+
+
+def _dealt(
+    cards: Cards, validation: float, test: float, strata: NDArray | None, seed: int
+) -> list[Cards]:
+    """How much of each row's count goes to each part."""
+    m, total = len(cards), int(cards.sum())
+    if total <= MAX_LISTED:
+        row_of_card = np.repeat(np.arange(m), cards)
+        strata = None if strata is None else strata[row_of_card]
+        parts = _three_parts(total, validation, test, strata, seed)
+        return [np.bincount(row_of_card[part], minlength=m) for part in parts]
+    strata = np.zeros(m) if strata is None else strata
+    _, numbers = np.unique(strata, return_inverse=True)
+    random, held = np.random.RandomState(seed), []
+    for n in _sizes(total, validation, test):
+        left = np.bincount(numbers, cards).astype(np.int64)
+        quotas = np.minimum(shares(left, n), (left - 1).clip(0))  # one stays for training
+        held.append(drawn_by_class(cards, numbers, quotas, random))
+        cards = cards - held[-1]
+    return [cards, *held]
 
 
 def stratified_folds(labels: NDArray, n_folds: int, seed: int) -> NDArray[np.intp]:

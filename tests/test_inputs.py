@@ -327,3 +327,9 @@ def test_settings_at_their_limits():
     for name, value in ("degree", 0), ("degree", 101), ("l2", -0.5), ("l2", np.inf):
         with pytest.raises(ValueError, match=f"{name} is {value}: use"):
             checked_settings(settings | {name: value})
+
+
+def test_a_category_with_no_name_is_called_x():
+    pd = pytest.importorskip("pandas")
+    with pytest.warns(UserWarning, match=r"\['X'\]"):
+        LogisticRegression(1).fit(pd.Series([1, 2, 3] * 4, dtype="category"), y)

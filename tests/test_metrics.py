@@ -267,3 +267,22 @@ def test_what_a_function_returns_is_checked(answer, message):
 def test_bad_input_is_named(arguments, options, message):
     with pytest.raises(ValueError, match=message):
         evaluate(*arguments, **options)
+
+
+def test_successes_in_trials_are_judged_as_repeated_rows():
+    doses, deaths, trials = np.arange(4), np.array([0, 4, 9, 14]), [20, 10, 12, 14]
+    model, counts = MODEL, np.r_[trials - deaths, 2 * deaths] * [2, 2, 2, 2, 1, 1, 1, 1]
+    rows = np.tile(3 * doses, 2).repeat(counts), np.repeat([0, 1], 4).repeat(counts)
+    report = evaluate(model, 3 * doses, deaths, trials=trials, sample_weight=[2] * 4)
+    assert figures(report) == approx(figures(evaluate(model, *rows)))
+    with pytest.raises(ValueError, match="label 4.*trials"):
+        evaluate(model, doses, deaths)
+    for classes, labels in ([0, 1], list("abab")), ([0, 4], deaths):
+        with pytest.raises(ValueError, match=r"stratify=True\.$"):
+            evaluate(MODEL.predict_proba, doses, labels, classes=classes)
+
+
+def test_a_flat_x_is_one_column_for_a_function_but_a_pipeline_gets_it_as_it_came():
+    assert evaluate(lambda X: X[:, 0] / 12, x.ravel(), y).auc == approx(31 / 35)
+    of_texts = SimpleNamespace(predict_proba=lambda texts: [len(t) / 9 for t in texts])
+    assert evaluate(of_texts, ["a", "abc"], [0, 1]).auc == 1

@@ -21,8 +21,9 @@ from minireg import (
     learning_curve,
 )
 from minireg.datasets import Dataset
+from minireg.models.counts import drawn
 from minireg.selection import CrossValidation
-from minireg.selection.folds import checked_deck, drawn
+from minireg.selection.folds import checked_deck
 from minireg.selection.learning import shares
 from minireg.selection.search import after_dataset
 from minireg.splitting import stratified_folds
@@ -390,3 +391,17 @@ def test_bad_lists_are_named(tool, options, message):
         tool(LogisticRegression(1), x, y, **options)
     with pytest.raises(ValueError, match="minireg model"):
         tool(np.mean, x, y)
+
+
+@pytest.mark.parametrize("search", [cross_validate, learning_curve])
+def test_successes_in_trials_are_dealt_as_counts(search, recwarn):
+    model, doses, deaths = LogisticRegression(1), np.arange(4), np.array([0, 4, 9, 14])
+    rows = np.tile(doses, 2), np.repeat([0, 1], 4), [3]
+    weights = np.r_[20 - deaths, deaths]
+    for counts in None, False:
+        got = search(model, doses, deaths, [3], folds=2, trials=20, counts=counts)
+        right = search(model, *rows, folds=2, sample_weight=weights, counts=counts is None)
+        assert_equal(got.fold_losses, right.fold_losses)
+    assert not recwarn
+    with pytest.raises(ValueError, match="trials"):
+        search(model, doses, deaths)

@@ -110,10 +110,66 @@ def test_stratifying_rounds_fair_shares_and_trains_on_every_class(sizes, shares,
     assert [np.bincount(part, minlength=3).tolist() for _, part in parts] == held
 
 
-def test_counts_stay_whole_with_their_rows_and_quietly(recwarn):
-    for part in split(replace(TABLE, sample_weight=ROWS + 1)):
-        assert_array_equal(part.sample_weight, part.X[:, 0] + 1)
+COUNTS = Dataset(ROWS[:, None] // 2, ROWS % 2, ["group"], "mine", 0, ROWS)
+
+
+@pytest.mark.parametrize(
+    "data, counts",
+    [
+        (COUNTS, False),
+        (replace(COUNTS, X=ROWS[:, None]), None),
+        (replace(COUNTS, y=ROWS // 2), None),
+        (replace(COUNTS, y=None), None),
+        (replace(COUNTS, sample_weight=ROWS + 0.5), None),
+        (replace(COUNTS, sample_weight=ROWS % 2), None),
+    ],
+)
+def test_other_weights_stay_whole_with_their_rows_and_quietly(data, counts, recwarn):
+    weights = np.concatenate([part.sample_weight for part in split(data, counts=counts)])
+    assert_array_equal(
+        weights, data.sample_weight[np.random.RandomState(0).permutation(20)]
+    )
     assert not recwarn
+
+
+def test_a_table_of_counts_is_warned_of():
+    with pytest.warns(UserWarning, match="counts=True"):
+        assert [len(part.X) for part in split(COUNTS)] == [12, 4, 4]
+
+
+def tally(part):
+    return np.bincount(2 * part.X[:, 0] + part.y, part.sample_weight, minlength=20)
+
+
+@pytest.mark.parametrize("stratify, last", [(False, 0), (True, 7), (False, 99_829)])
+def test_counts_are_split_as_repeated_rows_are(stratify, last):
+    counts = np.r_[:19, last]
+    table = replace(COUNTS, sample_weight=counts)
+    repeated = replace(table.rows(ROWS.repeat(counts)), sample_weight=None)
+    options = {"stratify": stratify, "seed": 3, "counts": True}
+    dealt, listed = (split(data, 0.3, 0.1, **options) for data in (table, repeated))
+    assert_array_equal([*map(tally, dealt)], [*map(tally, listed)])
+    assert all(part.sample_weight.all() for part in dealt)
+
+
+@pytest.mark.parametrize("stratify", [False, True])
+def test_billions_are_split_in_proportion(stratify):
+    counts = ROWS * 10**9
+    table = replace(COUNTS, sample_weight=counts)
+    parts = split(table, 0.3, 0.1, stratify=stratify, counts=True)
+    tallies, fair = np.array([*map(tally, parts)]), np.outer([6, 3, 1], counts // 10)
+    assert_array_equal(tallies.sum(axis=0), counts)
+    assert_array_equal(tallies.sum(axis=1), fair.sum(axis=1))
+    assert tallies == pytest.approx(fair, rel=1e-3)
+    assert (tallies[:, ::2].sum(axis=1) == fair[:, ::2].sum(axis=1)).all() == stratify
+
+
+def test_among_billions_a_rare_class_is_still_trained_on():
+    table = replace(TABLE.rows([0, 1, 2]), sample_weight=[10**9, 0, 4])
+    parts = split(table, 0.5, 0.45, stratify=True, counts=True)
+    assert [part.sample_weight[part.y == 2].tolist() for part in parts] == [[1], [2], [1]]
+    with pytest.raises(ValueError, match="whole numbers"):
+        split(TABLE, counts=True)
 
 
 def test_pandas_keeps_its_labels_and_an_index_out_of_step_is_warned_of():

@@ -29,6 +29,7 @@ def evaluate(
     threshold: float | None = None,
     sample_weight: Any = None,
     classes: Any = None,
+    trials: Any = None,
 ) -> "Evaluation":
     """Judge a fitted model on these rows, or on a Dataset.
 
@@ -36,8 +37,9 @@ def evaluate(
                (m, K), or (m,) for the second of two classes
     threshold  predict the second of two classes where its probability is above this
     classes    the labels of a function's columns, if they are not y's in sorted order
+    trials     as in `fit`: y counts the successes in so many trials
     """
-    rows = predictions(model, X, y, sample_weight, classes)
+    rows = predictions(model, X, y, sample_weight, classes, trials)
     said, true, weights = rows.forecast, rows.true, rows.weights
     confusion = np.zeros((len(rows.classes), len(rows.classes)), weights.dtype)
     np.add.at(confusion, (true, rows.chosen(threshold)), weights)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ..activations import log_softmax, softmax
 from ..models import Model, inputs
 from ..models.dataset import Dataset
+from ..models.targets import counted_rows
 from ..support.aliases import Array
 
 ROUNDING = 1e-4  # how far probabilities may miss 0, 1 or a sum of 1: float32 passes
@@ -53,17 +54,21 @@ class Predictions(NamedTuple):
 
 
 def predictions(
-    model: Any, X: Any, y: Any, sample_weight: Any, classes: Any
+    model: Any, X: Any, y: Any, sample_weight: Any, classes: Any, trials: Any = None
 ) -> Predictions:
     said = forecast(model, X)
-    _, y, sample_weight, _ = inputs.unpacked(X, y, sample_weight)
+    _, y, sample_weight, _ = inputs.unpacked(X, y, sample_weight, trials=trials)
     m, K = said.p.shape
     labels, weights = inputs.checked_labels(y, m), inputs.checked_weights(sample_weight, m)
     weights = np.ones(m, dtype=int) if weights is None else weights
+    rows = np.arange(m)
+    if trials is not None:
+        stacked, labels, weights = counted_rows(rows, labels, trials, weights)
+        rows = stacked.ravel()
     kept = np.flatnonzero(weights)  # a row of weight 0 is no row
     classes = _classes(model, classes, labels[kept], K)
     true = inputs.class_numbers(labels[kept], classes)
-    said = Forecast._make(part[kept] for part in said)
+    said = Forecast._make(part[rows[kept]] for part in said)
     return Predictions(said, classes, true, weights[kept])
 
 
@@ -96,6 +101,8 @@ def _answer(model: Any, X: Any) -> tuple[Any, int]:
     X = X if hasattr(X, "shape") else np.asarray(X)
     if not X.shape or not X.shape[0]:
         raise ValueError("X has no rows: pass a table of at least one row.")
+    if function is model and len(X.shape) == 1:  # a flat x is one column, as for our models
+        X = np.asarray(X)[:, None]
     return function(X), X.shape[0]
 
 

@@ -199,9 +199,12 @@ def class_numbers(labels: NDArray, classes: NDArray, name: str = "y") -> NDArray
     try:
         return np.array([position[label] for label in labels.tolist()], dtype=np.intp)
     except KeyError as unseen:
+        counted = list(position) == [0, 1] and labels.dtype.kind in "iuf"
         raise ValueError(
             f"{name} has the label {unseen}, which the training rows never had (theirs are "
             f"{classes}). Mend it, or split with stratify=True."
+            + " If it counts successes, use evaluate(..., trials=n)."
+            * counted
         ) from None
 
 

@@ -12,7 +12,7 @@ from .cautions import warn
 from .inputs import checked_matrix
 
 MAX_CLASSES = 1000
-USE_TRIALS = "For counts or proportions of successes, use fit(X, successes, trials=n)."
+USE_TRIALS = "For counts or proportions, pass trials, as in fit(X, successes, trials=n)."
 
 
 def checked_classes(labels: NDArray, weights: Array | None, multiclass: bool) -> NDArray:
@@ -63,8 +63,8 @@ def refuse_too_many_logits(n_rows: int, n_classes: int) -> None:
 
 
 def counted_rows(
-    X: Array, successes: Any, trials: Any, weights: Array | None
-) -> tuple[Array, NDArray, Array]:
+    X: NDArray, successes: Any, trials: Any, weights: Array | None
+) -> tuple[NDArray, NDArray, Array]:
     """s successes in n trials are s rows of class 1 and n - s rows of class 0. A weight
     counts as that many rows, so two rows stand for them all, however large n is.
 

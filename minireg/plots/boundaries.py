@@ -1,5 +1,6 @@
 """The rows, and where a model divides them. A heavier row has a larger marker."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from textwrap import fill, shorten
 from typing import Any, NamedTuple
@@ -65,7 +66,9 @@ def plot_boundary(
     names = points.names
 
     def ask(rows: Array) -> Forecast:
-        return forecast(model, _like(X, rows))
+        with warnings.catch_warnings():  # the model has had its say, on the real rows
+            warnings.simplefilter("ignore", UserWarning)
+            return forecast(model, _like(X, rows))
 
     if len(names) == 1:
         return _probability_curves(axes(ax), ask, points, classes)

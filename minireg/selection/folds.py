@@ -7,7 +7,7 @@ wins. So with `counts=True` a row of weight w is w cards, which go their separat
 """
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,19 +15,18 @@ from numpy.typing import NDArray
 from ..losses import logistic_loss, softmax_loss
 from ..models import Model, SoftmaxRegression, inputs
 from ..models.cautions import warn, warn_of_categories
+from ..models.counts import (
+    MAX_LISTED,
+    Cards,
+    checked_cards,
+    could_be_counts,
+    drawn_by_class,
+)
 from ..models.preparation import expanded
-from ..models.targets import checked_classes
+from ..models.targets import USE_TRIALS, checked_classes, counted_rows
 from ..objectives import logits
 from ..splitting import stratified_folds
 from ..support.aliases import Array
-
-if TYPE_CHECKING:  # importing minireg need not load it
-    from numpy.random import RandomState
-
-Cards = NDArray[np.int64]  # how many of each row's
-
-MAX_LISTED = 100_000  # cards; more than this are dealt without making a list of them
-MAX_CARDS = 10**15  # floats count exactly up to about here
 
 
 class Deck(NamedTuple):
@@ -61,17 +60,10 @@ class Deck(NamedTuple):
             edges = np.r_[0, self.per_class(free).cumsum()]
             random = np.random.RandomState(seed)
             for k in range(n_folds):
-                held = self.sample(free, np.diff((edges + k) // n_folds), random)
+                quotas = np.diff((edges + k) // n_folds)
+                held = drawn_by_class(free, self.numbers, quotas, random)
                 free = free - held
                 yield held
-
-    def sample(self, cards: Cards, quotas: Cards, random: "RandomState") -> Cards:
-        """`quotas[k]` of the cards of each class k, at random."""
-        taken = np.zeros_like(cards)
-        for k, quota in enumerate(quotas):
-            rows = self.numbers == k
-            taken[rows] = drawn(cards[rows], quota, random)
-        return taken
 
     def rows(self, cards: Cards) -> tuple[Array, NDArray, Array | None]:
         """(X, y, sample_weight). Weights of 1 would only slow the fit."""
@@ -104,23 +96,9 @@ class Deck(NamedTuple):
         if self.alone.sum() > n_free:
             raise ValueError(
                 f"The target y has {self.alone.sum()} values that occur only once, like a "
-                "continuous measurement or an ID. Group them into classes."
+                f"continuous measurement or an ID. Group them into classes. {USE_TRIALS}"
             )
         raise ValueError(f"folds is {n_folds}: use an integer from 2 to {n_free}.")
-
-
-def drawn(cards: Cards, n: int, random: "RandomState") -> Cards:
-    """n of the cards, at random, in time and memory that do not grow with their number.
-
-    Let each card come with chance n / total. That gives about n, and as it favours no
-    card, we can put back the surplus, or draw the shortfall, in the same way. The miss
-    falls to its square root each time, so a billion take about ten rounds.
-    """
-    taken = np.zeros_like(cards)
-    while miss := n - taken.sum():
-        pool = cards - taken if miss > 0 else taken
-        taken += np.sign(miss) * random.binomial(pool, abs(miss) / pool.sum())
-    return taken
 
 
 def standard_errors(fold_losses: Array) -> Array:
@@ -128,37 +106,29 @@ def standard_errors(fold_losses: Array) -> Array:
     return fold_losses.std(axis=1, ddof=1) / np.sqrt(fold_losses.shape[1])
 
 
-def checked_deck(X: Any, y: Any, sample_weight: Any, counts: bool | None) -> Deck:
-    X, y, sample_weight, names = inputs.unpacked(X, y, sample_weight)
+def checked_deck(
+    X: Any, y: Any, sample_weight: Any, counts: bool | None, trials: Any = None
+) -> Deck:
+    X, y, sample_weight, names = inputs.unpacked(X, y, sample_weight, trials=trials)
     rows = inputs.checked_matrix(X)
     warn_of_categories(X)
     names = inputs.checked_names(X, names, rows.shape[1])
-    labels = inputs.checked_labels(y, len(rows))
     weights = inputs.checked_weights(sample_weight, len(rows))
+    if trials is not None and y is not None:
+        rows, y, weights = counted_rows(rows, y, trials, weights)
+        counts = True if counts is None else counts
+    labels = inputs.checked_labels(y, len(rows))
     weights = np.ones(len(rows)) if weights is None else weights
-    cards = _cards(weights, counts)
+    cards = checked_cards(weights, counts)
+    if counts is None and could_be_counts(weights):
+        warn(
+            "The weights are whole numbers, and each row is held out whole. If they count "
+            "repeated rows, pass counts=True to deal them among the folds; if they do "
+            "not, pass counts=False."
+        )
     if not cards.all():  # a row of weight 0 is no row
         kept = np.flatnonzero(cards)
         rows, labels, weights, cards = rows[kept], labels[kept], weights[kept], cards[kept]
     classes = checked_classes(labels, weights, multiclass=True)
     numbers = classes.searchsorted(labels)
     return Deck(rows, numbers, classes, names, cards, weights / cards)
-
-
-def _cards(weights: Array, counts: bool | None) -> Cards:
-    if not (counts is None or isinstance(counts, bool | np.bool_)):
-        raise ValueError("counts is True or False: the counts go in sample_weight.")
-    whole = weights.round()
-    are_whole = np.allclose(weights, whole, atol=0, rtol=1e-12)  # as 0.07 * 100 is
-    if counts and not (are_whole and whole.sum() <= MAX_CARDS):
-        raise ValueError(
-            f"counts=True needs weights that are whole numbers, up to {MAX_CARDS:.0e} in "
-            "all. Round them, or pass counts=False to hold each row out whole."
-        )
-    if counts is None and are_whole and whole.max() > 1:
-        warn(
-            "The weights are whole numbers, and each row is held out whole. If they count "
-            "repeated rows, pass counts=True to deal them among the folds; if they do "
-            "not, pass counts=False."
-        )
-    return (whole if counts else np.sign(weights)).astype(np.int64)

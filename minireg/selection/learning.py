@@ -14,10 +14,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..models import Model, inputs
+from ..models.counts import drawn_by_class, shares
 from ..models.estimator import with_settings
 from ..support.aliases import Array
 from ..tables import Report, Table
-from .folds import Cards, checked_deck, standard_errors
+from .folds import checked_deck, standard_errors
 from .search import after_dataset
 
 
@@ -31,6 +32,7 @@ def learning_curve(
     seed: int = 0,
     sample_weight: Any = None,
     counts: bool | None = None,
+    trials: Any = None,
     verbose: bool = False,
 ) -> "LearningCurve":
     """Refit `model`, which is left as it is, on so many rows of each fold's training part.
@@ -40,7 +42,7 @@ def learning_curve(
     every class, in proportion. The other arguments are those of `cross_validate`.
     """
     y, sizes = after_dataset(X, y, sizes)
-    model, deck = with_settings(model), checked_deck(X, y, sample_weight, counts)
+    model, deck = with_settings(model), checked_deck(X, y, sample_weight, counts, trials)
     most = min(int((deck.cards - held).sum()) for held in deck.folds(folds, seed))
     sizes = _checked_sizes(sizes, len(deck.classes), most)
     training, validation = np.empty((2, len(sizes), folds))
@@ -50,7 +52,7 @@ def learning_curve(
         for i, size in reversed(list(enumerate(sizes.tolist()))):
             if size < cards.sum():  # one of each class, and the rest in proportion
                 quotas = 1 + shares(deck.per_class(cards) - 1, size - len(deck.classes))
-                cards = deck.sample(cards, quotas, random)
+                cards = drawn_by_class(cards, deck.numbers, quotas, random)
             rows, labels, w = deck.rows(cards)
             model.fit(rows, labels, sample_weight=w, feature_names=deck.names)
             for losses, judged in (training, cards), (validation, held):
@@ -60,16 +62,6 @@ def learning_curve(
             print(f"Fold {k + 1} of {folds} is done.", flush=True)
     mean = np.average(validation, axis=1, weights=weights)
     return LearningCurve(sizes, training.mean(axis=1), mean, validation)
-
-
-def shares(sizes: Cards, n: int) -> Cards:
-    """Whole numbers in proportion to `sizes`. Rounding the running total keeps their sum n.
-
-    >>> shares(np.array([5, 3, 2]), 4).tolist()
-    [2, 1, 1]
-    """
-    running = [0, *sizes.cumsum().tolist()]  # Python's integers cannot overflow
-    return np.diff([each * n // running[-1] for each in running])
 
 
 def _checked_sizes(sizes: ArrayLike | None, least: int, most: int) -> NDArray[np.int64]:

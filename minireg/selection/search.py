@@ -32,18 +32,20 @@ def cross_validate(
     seed: int = 0,
     sample_weight: Any = None,
     counts: bool | None = None,
+    trials: Any = None,
     degrees: ArrayLike | None = None,
     verbose: bool = False,
 ) -> "CrossValidation":
     """Try `model`, which is left as it is, with each of `l2s`: by default 0.001 to 1000.
 
     counts   whether the weights count repeated rows, which may go to different folds
+    trials   as in `fit`: y counts successes, and `counts` is True unless given
     degrees  try every l2 at each of these, on the same folds, and not at the model's own
     verbose  print a line as each fold is done
     """
     y, l2s = after_dataset(X, y, l2s)
     l2s, copies = checked_l2s(l2s), _by_degree(model, degrees)
-    deck = checked_deck(X, y, sample_weight, counts)
+    deck = checked_deck(X, y, sample_weight, counts, trials)
     searches = [_search(copy, deck, l2s, folds, seed, verbose) for copy in copies]
     lowest = np.array([search.log_loss.min() for search in searches])
     # Losses that agree to within a fit's accuracy tie, and the lower degree wins.
@@ -57,9 +59,8 @@ def _search(
     columns, weights = [], []
     for number, held in enumerate(deck.folds(folds, seed), 1):
         fits = fits_along(model, l2s.tolist(), *deck.rows(deck.cards - held), deck.names)
-        losses = list(map(deck.judge(held, model.degree), fits))[
-            ::-1
-        ]  # they came strongest first
+        judge = deck.judge(held, model.degree)
+        losses = [judge(fit) for fit in fits][::-1]  # they came strongest first
         columns.append(losses)
         weights.append(deck.weight(held))
         if verbose:

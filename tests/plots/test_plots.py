@@ -1,4 +1,5 @@
 import pickle
+import warnings
 from types import SimpleNamespace
 
 import matplotlib.pyplot as plt
@@ -148,10 +149,18 @@ def test_a_function_is_drawn_as_a_model_is():
     assert counts == [(labels == 0).sum(), 0, labels.sum()]
 
 
-def test_a_function_of_a_flat_x_is_given_a_flat_grid():
-    ax = plots.plot_boundary(
-        lambda x: np.stack([1 - sigmoid(x), sigmoid(x)], 1), range(12), y
-    )
+def test_a_models_warning_is_not_repeated_for_the_grid():
+    def grumbling(X):
+        warnings.warn("These columns have no names.", stacklevel=1)
+        return sigmoid(X[:, 0])
+
+    with pytest.warns(UserWarning, match="no names") as caught:
+        plots.plot_boundary(grumbling, *table(0, n=2))
+    assert len(caught) == 1
+
+
+def test_a_function_of_a_flat_x_is_given_one_column():
+    ax = plots.plot_boundary(lambda X: sigmoid(X[:, 0]), range(12), y)
     grid, height = ax.lines[1].get_data()
     assert_allclose(height, sigmoid(grid))
 
