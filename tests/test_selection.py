@@ -1,7 +1,9 @@
 """Folds, cross-validation and learning curves."""
 
+import io
 import pickle
 import warnings
+from contextlib import redirect_stdout
 from math import comb
 from pathlib import Path
 
@@ -21,10 +23,9 @@ from minireg import (
     learning_curve,
 )
 from minireg.datasets import Dataset
-from minireg.models.counts import drawn
+from minireg.models.counts import drawn, shares
 from minireg.selection import CrossValidation
 from minireg.selection.folds import checked_deck
-from minireg.selection.learning import shares
 from minireg.selection.search import after_dataset
 from minireg.splitting import stratified_folds
 
@@ -405,3 +406,16 @@ def test_successes_in_trials_are_dealt_as_counts(search, recwarn):
     assert not recwarn
     with pytest.raises(ValueError, match="trials"):
         search(model, doses, deaths)
+
+
+@pytest.mark.parametrize("search", [cross_validate, learning_curve])
+def test_progress_is_shown_at_once_even_through_a_pipe(search):
+    pipe = io.BytesIO()
+    with redirect_stdout(io.TextIOWrapper(pipe)):
+        search(LogisticRegression(1), x, y, [4], folds=2, verbose=True)
+        assert b"2 of 2" in pipe.getvalue()
+
+
+def test_rows_without_weights_are_fitted_without_them():
+    deck = checked_deck(x, y, None, None)
+    assert deck.rows(deck.cards)[2] is None

@@ -422,3 +422,13 @@ def test_big_may_fit_worse_only_by_what_an_optimizer_leaves(shortfall, refused):
             likelihood_ratio_test(small, big)
     else:
         assert likelihood_ratio_test(small, big).p_value == 1
+
+
+def test_a_fit_that_got_stuck_is_not_called_separated():
+    def gives_up(f, theta):
+        yield theta, *f(theta)
+
+    with pytest.warns(ConvergenceWarning):
+        stuck = LogisticRegression(solver=gives_up).fit(xv, y)
+    with pytest.raises(ValueError, match="did not converge"):
+        likelihood_ratio_test(fit(x), stuck)

@@ -83,7 +83,7 @@ class Column:
         self.is_text = j == recipe.target or j in recipe.categorical
         words = self.is_text and not any(map(is_number, texts_at(j, table.head)))
         self.is_missing = missing_test(recipe, j, words)
-        self.values, self.ignore_case = np.empty(0), recipe.ignore_case
+        self.values, self.ignore_case = np.array([]), recipe.ignore_case
         stated = recipe.categorical.get(j)
         self.known = list(map(str, stated)) if isinstance(stated, list) else []
         self.codes = {text: code for code, text in enumerate(self.known)}

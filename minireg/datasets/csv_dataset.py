@@ -45,7 +45,7 @@ def _labels(column: Column, mark: DecimalMark, as_text: bool) -> NDArray:
         labels = np.array(
             [mark.number(t, column.lines[t], column.place) for t in column.codes]
         )
-        if (labels % 1 == 0).all() and abs(labels).max() < 2**53:
+        if not (labels % 1).any() and abs(labels).max() < 2**53:
             labels = labels.astype(int)
     return labels[column.values.astype(int)]
 
@@ -112,7 +112,7 @@ def following(like: Dataset, asked: Recipe, table: Table) -> Recipe:
         spare = [other for other in table.names if other not in first.names]
         if len(spare) != 1:
             raise FileError("like: its labels have no name. Pass target by name, or None.")
-        target = spare[0]
+        [target] = spare
     if weight is None and name[first.weight] in table.names:
         weight = name[first.weight]
     levels = {name[j]: known for j, known in first.categorical.items()}

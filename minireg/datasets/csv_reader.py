@@ -105,7 +105,7 @@ def _opened(path: str | PathLike, encoding: str) -> Iterator[Iterable[str]]:
 
 def _by_position(asked: Recipe, table: Table) -> Recipe:
     """The recipe with its features listed, and every column given by its position."""
-    if len(table.names) == 1 and asked.target is not None:
+    if len(table.names) < 2 and asked.target is not None:
         raise FileError(
             f"as a whole: there is only one column when split at {table.delimiter!r}. "
             "Pass the delimiter, such as delimiter=' ', or else target=None."

@@ -50,7 +50,7 @@ def evaluate(
 
 def _mean_auc(rows: Predictions) -> float:
     """Each class that is present against the rest. One class alone makes no pairs."""
-    if len(rows.present) == 1:
+    if len(rows.present) < 2:
         return math.nan
     scores = rows.forecast.scores
     return float(

@@ -48,8 +48,7 @@ class Predictions(NamedTuple):
         """The class that each row is put in, by the rule of a model's `predict`."""
         if threshold is None:
             return self.forecast.likeliest
-        if len(self.classes) != 2 or not 0 <= threshold <= 1:
-            raise ValueError("A threshold needs two classes, and must be from 0 to 1.")
+        inputs.check_threshold(threshold, len(self.classes))
         return (self.forecast.p[:, 1] > threshold).astype(np.intp)
 
 
@@ -111,7 +110,7 @@ def _checked_probabilities(answer: Any, m: int) -> Array:
     wanted = f"return probabilities, as ({m},) for two classes or as ({m}, classes)."
     try:
         p = np.asarray(answer)
-        p = p.astype(float, casting="unsafe" if p.dtype == object else "same_kind")
+        p = p.astype(float, casting="unsafe" if p.dtype.hasobject else "same_kind")
     except (TypeError, ValueError):
         raise ValueError(f"The model returned {answer!r:.60}: {wanted}") from None
     if p.ndim > 2 or p.shape[:1] != (m,) or not p.size:
@@ -128,7 +127,7 @@ def _checked_probabilities(answer: Any, m: int) -> Array:
             f"The model returned {value} at row {i}, where a probability from 0 to 1 is "
             f"needed. {remedy}"
         )
-    if p.shape[1] == 1:
+    if p.shape[1] < 2:
         p = np.hstack([1 - p, p])
     for i in np.flatnonzero(abs(p.sum(axis=1) - 1) > ROUNDING):
         raise ValueError(

@@ -34,7 +34,7 @@ def warn_of_categories(X: Any) -> None:
     """A category of 1, 2, 3 would get one slope. With two levels, that is right."""
     if not hasattr(X, "iloc"):
         return
-    kinds = X.dtypes.items() if X.ndim == 2 else [(X.name or "X", X.dtype)]
+    kinds = X.dtypes.items() if hasattr(X, "columns") else [(X.name or "X", X.dtype)]
     if names := [name for name, kind in kinds if len(getattr(kind, "categories", ())) > 2]:
         warn(
             f"The category column(s) {names} are read as numbers, with one slope each. "

@@ -13,7 +13,7 @@ then outgrows the coefficient, and z shrinks. The likelihood ratio has no such f
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Any
@@ -111,17 +111,27 @@ class Summary(Report):
 
     def _tables(self) -> Iterator[Table]:
         """One for each of `classes`."""
-        headings = ["coefficient", "odds ratio"]
-        figures: list[Any] = [self.coefficients, self.odds_ratios]
-        if (ends := self.odds_ratio_intervals) is not None:
-            headings[1:1] = ["std. error", "z", "Wald p"]
-            figures[1:1] = [self.standard_errors, self.z_values, self.p_values]
+        figures: list[Any]
+        cells: Callable[..., list[str]]
+        if (ends := self.odds_ratio_intervals) is None:
+            headings = ["coefficient", "odds ratio"]
+            figures, cells = [self.coefficients, self.odds_ratios], _plain_cells
+        else:
+            headings = ["coefficient", "std. error", "z", "Wald p", "odds ratio"]
             headings.append(f"its {100 * self.level:g}% interval")
-            figures += [ends[..., 0], ends[..., 1]]
-        numbers = np.stack(figures, axis=-1).reshape(len(self.terms), len(self.classes), -1)
+            figures = [
+                self.coefficients,
+                self.standard_errors,
+                self.z_values,
+                self.p_values,
+            ]
+            figures += [self.odds_ratios, ends[..., 0], ends[..., 1]]
+            cells = _wald_cells
+        shape = len(self.terms), len(self.classes), len(figures)
+        numbers = np.stack(figures, axis=-1).reshape(shape)
         for rows in numbers.swapaxes(0, 1):
             named = zip(self.terms, rows, strict=True)
-            yield [["", *headings], *([term, *_cells(*row)] for term, row in named)]
+            yield [["", *headings], *([term, *cells(*row)] for term, row in named)]
 
 
 def against_reference(
@@ -147,9 +157,11 @@ def note_on(covariances: Array | str, redundant: list[str]) -> str:
     return "Intervals and p-values use a normal approximation."
 
 
-def _cells(coefficient: float, *others: float) -> list[str]:
-    if len(others) == 1:
-        return [f"{coefficient:.4g}", _ratio(others[0], abs(coefficient))]
+def _plain_cells(coefficient: float, odds: float) -> list[str]:
+    return [f"{coefficient:.4g}", _ratio(odds, abs(coefficient))]
+
+
+def _wald_cells(coefficient: float, *others: float) -> list[str]:
     error, z, p, odds, low, high = others
     if math.isnan(error):
         return [f"{coefficient:.4g}", *"-----"]

@@ -32,7 +32,7 @@ def checked_cards(weights: Array, counts: bool | None) -> Cards:
 
 
 def could_be_counts(weights: Array) -> bool:
-    return _are_whole(weights) and weights.max().round() > 1
+    return _are_whole(weights) and weights.max().round() >= 2
 
 
 def _are_whole(weights: Array) -> bool:

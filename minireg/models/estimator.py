@@ -28,8 +28,8 @@ class Estimator:
 
     def set_params(self: Self, **params: Any) -> Self:
         known = list(self._defaults())
-        if unknown := [name for name in params if name not in known]:
-            raise ValueError(f"There is no setting {unknown[0]!r}: use one of {known}.")
+        if unknown := ", ".join(repr(name) for name in params if name not in known):
+            raise ValueError(f"There is no setting {unknown}: use one of {known}.")
         vars(self).update(params)
         return self
 
@@ -77,8 +77,8 @@ class Estimator:
 
     def _request(self: Self, method: str, requests: dict[str, Request]) -> Self:
         known = self._requests[method]
-        if unknown := [name for name in requests if name not in known]:
-            raise TypeError(f"{method} takes no {unknown[0]!r}: use one of {list(known)}.")
+        if unknown := ", ".join(repr(name) for name in requests if name not in known):
+            raise TypeError(f"{method} takes no {unknown}: use one of {list(known)}.")
         self._requests = self._requests | {method: known | requests}  # clones share the old
         return self
 

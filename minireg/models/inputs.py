@@ -33,7 +33,6 @@ def unpacked(
     y: Any = None,
     sample_weight: Any = None,
     feature_names: Any = None,
-    *,
     trials: Any = None,
 ) -> tuple[Any, Any, Any, Any]:
     """(X, y, sample_weight, feature_names), still unchecked, out of a Dataset if X is one.
@@ -97,7 +96,7 @@ def checked_matrix(X: Any, name: str = "X") -> Array:
         numbers = np.vectorize(_number_or_nan, otypes=[float])(cells)
     flat = numbers.ravel("K")
     if not np.sqrt(np.vdot(flat, flat)) < LARGEST:  # one quick pass clears most tables
-        for i, j in np.argwhere(~(abs(numbers) <= LARGEST))[:1]:
+        for i, j in np.argwhere(~(abs(numbers) <= LARGEST)):
             names = column_names(X)
             raise ValueError(
                 f"{name} has {str(cells[i, j]).replace('nan', 'NaN')!r} at row {i}, column "
@@ -110,7 +109,7 @@ def checked_matrix(X: Any, name: str = "X") -> Array:
 
 def refuse_tiny_columns(X: Array) -> None:
     for j in np.flatnonzero(abs(X[0]) < SMALLEST):
-        if 0 < abs(X[:, j]).max() < SMALLEST:
+        if X[:, j].any() and abs(X[:, j]).max() < SMALLEST:
             raise ValueError(f"Column {j} is below {SMALLEST:g} throughout: rescale it.")
 
 
@@ -174,7 +173,7 @@ def checked_labels(y: Any, n_rows: int, name: str = "y") -> NDArray:
         )
     if labels.dtype.kind in "US" and not isinstance(y, np.ndarray):
         cells = np.asarray(y, dtype=object)  # NumPy has turned any NaN or 1 into text
-    if cells.dtype.kind == "O":
+    if cells.dtype.hasobject:
         missing = np.array([_is_missing(label) for label in cells.flat])
     else:
         missing = cells == "" if cells.dtype.kind == "U" else cells != cells
@@ -183,9 +182,9 @@ def checked_labels(y: Any, n_rows: int, name: str = "y") -> NDArray:
         raise ValueError(
             f"{name} has a missing label at row {row}: drop or label that row."
         )
-    if cells.dtype.kind == "O":
-        kinds = {isinstance(label, str | bytes) for label in set(cells.flat)}
-        if len(kinds) > 1:
+    if cells.dtype.hasobject:
+        is_text = [isinstance(label, str | bytes) for label in set(cells.flat)]
+        if any(is_text) and not all(is_text):
             raise ValueError(
                 f"{name} mixes text with numbers: make the labels all one kind."
             )
@@ -231,6 +230,11 @@ def checked_weights(sample_weight: Any, n_rows: int) -> Array | None:
             f"sample_weight must be {n_rows} numbers, one a row: none < 0, not all zero."
         )
     return weights.ravel()
+
+
+def check_threshold(threshold: float, n_classes: int) -> None:
+    if n_classes != 2 or not 0 <= threshold <= 1:
+        raise ValueError("A threshold needs two classes, and must be from 0 to 1.")
 
 
 def _unmasked(values: Any) -> Any:

@@ -36,7 +36,7 @@ def chi_square_tail(statistic: float, df: int) -> float:
     0.05
     """
     h = statistic / 2
-    if h == 0:
+    if not h:
         return 1.0
     powers = (k / 2 for k in range(df % 2, df, 2))
     terms = (math.exp(a * math.log(h) - h - math.lgamma(a + 1)) for a in powers)
@@ -99,7 +99,7 @@ class Likelihood:
 def likelihood_of(fit: Fit, problem: Problem, n_classes: int, watched: bool) -> Likelihood:
     """`watched` says that validation rows chose the iteration."""
     rows: Fingerprint | str
-    if problem.l2 > 0:
+    if problem.l2:
         rows = "it is penalized. Refit with l2=0."
     elif watched:
         rows = (

@@ -46,7 +46,7 @@ def prepared(
     classes = targets.checked_classes(labels, weights, multiclass)
     n_logits, degree = len(classes) if multiclass else 1, settings["degree"]
     terms = expanded(rows, degree, n_logits)
-    if settings["l2"] == 0 or settings["standardize"]:
+    if settings["standardize"] or not settings["l2"]:
         inputs.refuse_tiny_columns(terms)
     problem = Problem(
         terms, classes.searchsorted(labels), n_logits, settings["l2"], weights
@@ -104,5 +104,5 @@ def _counting(
     """A row of weight 0 is no row: not even its label is kept."""
     if weights is None or weights.all():
         return rows, labels, weights
-    kept = weights > 0
+    kept = np.flatnonzero(weights)
     return rows[kept], labels[kept], weights[kept]

@@ -98,8 +98,7 @@ class Model(Estimator):
         z = self._logits(X)
         if threshold is None:
             return self.classes_[z.argmax(axis=1)]
-        if z.shape[1] != 2 or not 0 <= threshold <= 1:
-            raise ValueError("A threshold needs two classes, and must be from 0 to 1.")
+        inputs.check_threshold(threshold, len(self.classes_))
         return self.classes_[(softmax(z)[:, 1] > threshold).astype(int)]
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
@@ -163,7 +162,7 @@ class Model(Estimator):
     def _keep(self: Self, fit: Fit, data: Prepared) -> Self:
         self.classes_, self.result_ = data.classes, fit.result
         self.n_features_in_, self._names = data.columns
-        theta = fit.result.theta.reshape(-1, data.problem.n_logits)
+        theta = fit.result.theta.reshape(len(fit.result.theta), data.problem.n_logits)
         self.intercept_, self.coef_ = theta[0].copy(), theta[1:].T.copy()
         self._degree, self._covariances = int(self.degree), fit.covariances
         self._redundant = fit.redundant

@@ -25,7 +25,7 @@ def checked_classes(labels: NDArray, weights: Array | None, multiclass: bool) ->
     fractional = numeric and bool(np.modf(classes.astype(float))[0].any())
     proportions = fractional and bool(0 <= classes[0] and classes[-1] <= 1)
     hint = f" {USE_TRIALS}" if numeric else ""
-    if K == 1:
+    if K < 2:
         raise ValueError(
             f"y has only one class, {classes}: a fit needs at least two."
             + hint * proportions
@@ -72,9 +72,9 @@ def counted_rows(
     (array([[7.], [7.]]), array([0, 1]), array([17., 3.]))
     """
     m = len(X)
-    n = _counts(np.full(m, trials) if np.ndim(trials) == 0 else trials, m, "trials")
+    n = _counts(trials if np.ndim(trials) else np.full(m, trials), m, "trials")
     s = _counts(successes, m, "y")
-    for i in np.flatnonzero(s > n)[:1]:
+    for i in np.flatnonzero(s > n):
         raise ValueError(
             f"Row {i} has {s[i]:.0f} successes in {n[i]:.0f} trials: trials must count "
             "the successes and the failures together."
@@ -93,9 +93,9 @@ def _counts(values: Any, n_rows: int, name: str) -> Array:
             f"{np.shape(values)}. With trials, pass one count for each row."
         )
     whole = numbers.round()  # 0.07 * 100 is 7.000000000000001
-    for i in np.flatnonzero((whole < 0) | (abs(numbers - whole) > 1e-6))[:1]:
+    for i in np.flatnonzero((whole < 0) | (abs(numbers - whole) > 1e-6)):
         raise ValueError(
-            f"{name} is {numbers[i, 0]} at row {i}, but successes and trials are whole "
+            f"{name} is {numbers.flat[i]} at row {i}, but successes and trials are whole "
             "numbers, 0 or more. Multiply a proportion by its trials, and round."
         )
     return whole.ravel()

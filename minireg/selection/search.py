@@ -138,7 +138,7 @@ class CrossValidation(Report):
         where = f"at degree {self.best_degree}" if self.rivals else f"over {folds} folds"
         yield f"Best l2 {where}: {self.best_l2:.4g}"
         yield [["l2", "log loss", "std. error"], *self._rows()]
-        if self.best_l2 > 0 and self.best_l2 in self.l2s[[0, -1]]:
+        if self.best_l2 and self.best_l2 in self.l2s[[0, -1]]:
             yield "The best is at an end of the range: try l2s beyond it."
         if self.never_held_out:
             yield f"Never held out, having one row each: the classes {self.never_held_out}."

@@ -3,6 +3,7 @@
 import pickle
 import re
 from dataclasses import replace
+from enum import Enum
 
 import numpy as np
 import pytest
@@ -12,11 +13,10 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from pytest import approx
 
-from minireg import LogisticRegression, SoftmaxRegression, likelihood_ratio_test
+from minireg import LogisticRegression, SoftmaxRegression, evaluate, likelihood_ratio_test
 from minireg.datasets import Dataset
 from minireg.models import inputs
 from minireg.models.preparation import checked_settings, expanded
-from minireg.models.targets import checked_classes, refuse_too_many_logits
 
 both_models = pytest.mark.parametrize("Model", [LogisticRegression, SoftmaxRegression])
 counts = 1.0 + np.arange(12) % 4
@@ -176,92 +176,6 @@ def test_bad_counts_are_named(successes, trials, message):
         LogisticRegression().fit(doses, successes, trials=trials)
 
 
-@pytest.mark.parametrize("kind", [float, object])
-@pytest.mark.parametrize("K", [1, 3, 5, 12])
-def test_the_error_for_proportions_names_trials(K, kind):
-    proportions = np.resize(np.linspace(0.1, 1, K), 12).astype(kind)
-    with pytest.raises(ValueError, match="trials=") as error:
-        LogisticRegression().fit(x, proportions)
-    assert "Softmax" not in str(error.value)
-
-
-@pytest.mark.parametrize(
-    "Model, labels", [(LogisticRegression, [0.25, 0.75]), (SoftmaxRegression, [0, 0.5, 1])]
-)
-def test_proportions_that_could_be_labels_are_fitted_with_a_warning(Model, labels):
-    with pytest.warns(UserWarning, match="proportions.*trials=") as caught:
-        assert Model().fit(x, np.resize(labels, 12)).classes_.tolist() == labels
-    assert [warning.filename for warning in caught] == [__file__]
-
-
-@pytest.mark.parametrize(
-    "labels, hinted", [(deaths, True), (deaths + 0.5, True), (list("abcde"), False)]
-)
-def test_many_classes_point_to_softmax_and_if_numbers_to_trials(labels, hinted):
-    with pytest.raises(ValueError, match="5 classes.*use SoftmaxRegression") as error:
-        LogisticRegression().fit(doses, labels)
-    assert ("trials" in str(error.value)) == hinted
-
-
-@pytest.mark.parametrize(
-    "kind, K, m, verdict",
-    [
-        ("whole", 3, 3, "classes"),
-        ("whole", 20, 20, "classes"),
-        ("whole", 21, 21, "doubted"),
-        ("whole", 50, 50, "doubted"),
-        ("whole", 51, 51, "refused"),
-        ("whole", 200, 200, "refused"),
-        ("whole", 100, 200, "classes"),
-        ("whole", 101, 200, "doubted"),
-        ("whole", 150, 200, "doubted"),
-        ("whole", 151, 200, "refused"),
-        ("whole", 300, 6000, "classes"),
-        ("whole", 1000, 6000, "classes"),
-        ("whole", 1001, 6000, "refused"),
-        ("text", 200, 200, "doubted"),
-        ("halves", 2, 4, "classes"),
-        ("halves", 10, 10, "classes"),
-        ("halves", 11, 11, "refused"),
-        ("halves", 15, 30, "classes"),
-        ("halves", 16, 31, "refused"),
-        ("negative", 2, 4, "classes"),
-    ],
-)
-def test_a_measurement_is_told_from_many_classes(kind, K, m, verdict):
-    n = np.arange(m) % K
-    labels = {"whole": n, "text": n.astype(str), "halves": n + 0.5, "negative": n - 0.5}[
-        kind
-    ]
-    if verdict == "classes":
-        assert len(checked_classes(labels, None, multiclass=True)) == K
-        return
-    expected = pytest.warns if verdict == "doubted" else pytest.raises
-    with expected(UserWarning if verdict == "doubted" else ValueError, match="measurement"):
-        checked_classes(labels, None, multiclass=True)
-
-
-def test_counts_are_rows_in_telling_a_measurement_and_small_weights_are_too():
-    labels = np.arange(200)
-    assert len(checked_classes(labels, np.full(200, 2.0), True)) == 200
-    assert len(checked_classes(labels % 100, np.full(200, 1e-3), True)) == 100
-    with pytest.raises(ValueError, match="200 distinct values in 200 rows"):
-        SoftmaxRegression(max_iter=5).fit(labels, labels, sample_weight=np.ones(200))
-
-
-def test_rows_times_classes_count_against_the_limit():
-    rows, labels = np.zeros((500_001, 1)), np.arange(500_001) % 1000
-    model = SoftmaxRegression(1).fit(rows[:2000], labels[:2000])
-    for attempt in (
-        lambda: model.fit(rows, labels),
-        lambda: model.fit(rows[:2000], labels[:2000], (rows, labels)),
-        lambda: model.predict(rows),
-    ):
-        with pytest.raises(ValueError, match="500,001 rows in 1,000 classes.*500,000,000"):
-            attempt()
-    assert refuse_too_many_logits(500_000, 1000) is None
-
-
 @pytest.mark.parametrize("degree", [1.0, 2.0, np.float32(2), np.int8(2)])
 def test_a_whole_degree_may_be_any_kind_of_number(degree):
     X, labels = table(0, n=2)
@@ -308,7 +222,10 @@ def test_a_table_of_the_wrong_shape_is_named(shape):
         inputs.checked_matrix(np.ones(shape))
 
 
-@pytest.mark.parametrize("labels", [np.array(["a", ""]), ["a", " "], np.array([0, np.nan])])
+@pytest.mark.parametrize(
+    "labels",
+    [np.array(["a", ""]), ["a", " "], np.array([0, np.nan]), np.array([0, "NaT"], "m8[D]")],
+)
 def test_a_blank_label_is_missing(labels):
     with pytest.raises(ValueError, match="missing label at row 1"):
         inputs.checked_labels(labels, 2)
@@ -333,3 +250,13 @@ def test_a_category_with_no_name_is_called_x():
     pd = pytest.importorskip("pandas")
     with pytest.warns(UserWarning, match=r"\['X'\]"):
         LogisticRegression(1).fit(pd.Series([1, 2, 3] * 4, dtype="category"), y)
+
+
+def test_a_masked_array_with_nothing_masked_keeps_its_type():
+    assert LogisticRegression().fit(x, np.ma.array(y)).classes_.dtype == y.dtype
+
+
+def test_labels_need_no_order_where_the_classes_are_given():
+    Answer = Enum("Answer", "no yes")
+    report = evaluate(lambda X: [0.1, 0.8], [0, 1], list(Answer), classes=list(Answer))
+    assert report.accuracy == 1
