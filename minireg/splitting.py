@@ -62,7 +62,7 @@ def train_validation_test_split(
         if counts:
             dealt = _dealt(cards, validation, test, strata, seed)
             first, second, third = (
-                replace(X, y=y, sample_weight=part.astype(float)).rows(part > 0)
+                replace(X, y=y, sample_weight=part.astype(float)).rows(np.flatnonzero(part))
                 for part in dealt
             )
             return first, second, third
@@ -85,8 +85,11 @@ def _labels_disagree(X: Any, labels: NDArray | None) -> bool:
     """Whether some row occurs with two labels, as in a table that counts each outcome."""
     if labels is None:
         return False
-    rows = [row.tobytes() for row in np.asarray(X, dtype=float)]
-    return len(set(rows)) != len(set(zip(rows, labels.tolist(), strict=True)))
+    first: dict[bytes, Any] = {}  # the label that each row was first seen with
+    return any(
+        first.setdefault(row.tobytes(), labels[i]) != labels[i]
+        for i, row in enumerate(np.asarray(X, dtype=float))
+    )
 
 
 def _sizes(m: int, validation: float, test: float) -> tuple[int, int]:

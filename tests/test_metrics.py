@@ -277,7 +277,7 @@ def test_successes_in_trials_are_judged_as_repeated_rows():
     assert figures(report) == approx(figures(evaluate(model, *rows)))
     with pytest.raises(ValueError, match="label 4.*trials"):
         evaluate(model, doses, deaths)
-    for classes, labels in ([0, 1], list("abab")), ([0, 4], deaths):
+    for classes, labels in ([0, 1], list("abab")), ([0, 4], deaths), ([-1, 1], deaths):
         with pytest.raises(ValueError, match=r"stratify=True\.$"):
             evaluate(MODEL.predict_proba, doses, labels, classes=classes)
 

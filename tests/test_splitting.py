@@ -168,6 +168,8 @@ def test_among_billions_a_rare_class_is_still_trained_on():
     table = replace(TABLE.rows([0, 1, 2]), sample_weight=[10**9, 0, 4])
     parts = split(table, 0.5, 0.45, stratify=True, counts=True)
     assert [part.sample_weight[part.y == 2].tolist() for part in parts] == [[1], [2], [1]]
+    lone = replace(table, sample_weight=[10**9, 0, 1])
+    assert split(lone, stratify=True, counts=True)[0].y.tolist() == [0, 2]
     with pytest.raises(ValueError, match="whole numbers"):
         split(TABLE, counts=True)
 

@@ -432,3 +432,8 @@ def test_a_fit_that_got_stuck_is_not_called_separated():
         stuck = LogisticRegression(solver=gives_up).fit(xv, y)
     with pytest.raises(ValueError, match="did not converge"):
         likelihood_ratio_test(fit(x), stuck)
+
+
+def test_each_class_of_softmax_has_its_own_intervals():
+    summary = SoftmaxRegression().fit(*table(0, K=3)).summary()
+    assert summary.intervals.mean(axis=-1) == approx(summary.coefficients)

@@ -100,8 +100,8 @@ def _answer(model: Any, X: Any) -> tuple[Any, int]:
     X = X if hasattr(X, "shape") else np.asarray(X)
     if not X.shape or not X.shape[0]:
         raise ValueError("X has no rows: pass a table of at least one row.")
-    if function is model and len(X.shape) == 1:  # a flat x is one column, as for our models
-        X = np.asarray(X)[:, None]
+    if function is model and isinstance(X, np.ndarray) and X.ndim < 2:
+        X = X[:, None]  # a flat x is one column, as for our models
     return function(X), X.shape[0]
 
 

@@ -77,9 +77,9 @@ def checked_settings(settings: dict[str, Any]) -> dict[str, Any]:
         for value in (settings["l2"], settings["learning_rate"], settings["degree"])
     )
     solver = settings["solver"]
-    rate_is_valid = settings["learning_rate"] is None or 0 < rate < math.inf
+    rate_is_valid = settings["learning_rate"] is None or (math.isfinite(rate) and rate > 0)
     for name, valid, remedy in [
-        ("l2", 0 <= l2 < math.inf, "a number, 0 or more"),
+        ("l2", math.isfinite(l2) and l2 >= 0, "a number, 0 or more"),
         (
             "degree",
             degree.is_integer() and 1 <= degree <= MAX_DEGREE,

@@ -160,7 +160,7 @@ def test_a_file_with_no_header_may_lack_the_target(load):
 
 
 @pytest.mark.parametrize(
-    "names", ["Al Bo Cy", '"Al" Bo "Cy"', 'Al "Bo" "Cy"', "1 2 4", "85 86 87"]
+    "names", ["Al Bo Cy", '"Al" Bo "Cy"', 'Al "Bo" "Cy"', "1 2 4", "0 1 2", "85 86 87"]
 )
 def test_row_names_that_may_be_data_are_left_out_with_a_warning(load, names):
     with pytest.warns(UserWarning, match="Column 1 is left out as row names"):
@@ -170,6 +170,6 @@ def test_row_names_that_may_be_data_are_left_out_with_a_warning(load, names):
 
 @pytest.mark.parametrize("weight, label", [("n", 3), (-1, 3), ("y", 4)])
 def test_the_target_is_the_last_column_that_is_not_the_weight(load, weight, label):
-    data = load("a,b,y,n\n1,2,3,4\n", weight=weight)
-    assert (data.X.tolist(), data.y.tolist()) == ([[1, 2]], [label])
-    assert load("n,y,b,a\n4,3,2,1\n", like=data).y.tolist() == [label]
+    data = load("a,b,c,y,n\n1,2,0,3,4\n", weight=weight)
+    assert (data.X.tolist(), data.y.tolist()) == ([[1, 2, 0]], [label])
+    assert load("n,y,c,b,a\n4,3,0,2,1\n", like=data).y.tolist() == [label]

@@ -224,7 +224,7 @@ def test_a_table_of_the_wrong_shape_is_named(shape):
 
 @pytest.mark.parametrize(
     "labels",
-    [np.array(["a", ""]), ["a", " "], np.array([0, np.nan]), np.array([0, "NaT"], "m8[D]")],
+    [np.array(["a", ""]), ["a", " "], np.array([0, np.nan]), np.array([0, "NaT"], "M8[D]")],
 )
 def test_a_blank_label_is_missing(labels):
     with pytest.raises(ValueError, match="missing label at row 1"):

@@ -9,6 +9,7 @@ from minireg import SoftmaxRegression
 def test_the_documented_defaults():
     model = SoftmaxRegression()
     assert (model.max_iter, model.patience, model.keep_path) == (10_000, 50, False)
+    assert not model.verbose
 
 
 def test_the_decision_function_of_two_classes_is_their_log_odds():
