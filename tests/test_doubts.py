@@ -88,6 +88,27 @@ def test_powers_that_it_does_not_hide_are_fitted(origin, degree, cost):
     assert model.result_.value == approx(cost, abs=1e-10) and own_cost == approx(cost)
 
 
+@pytest.mark.parametrize("l2", [0, 1])
+def test_a_cubic_in_a_few_years_is_quiet_while_its_loss_is_sharp(l2):
+    years, successes = np.arange(2003, 2010), [201, 210, 197, 215, 220, 212, 231]
+    model = LogisticRegression(l2, 3).fit(years, successes, trials=400)
+    assert model.result_.converged
+
+
+def test_a_quartic_in_thirty_years_is_not():
+    with pytest.warns(ConvergenceWarning, match="varies too little"):
+        LogisticRegression(degree=4).fit(1990 + 3 * x, y)
+
+
+@pytest.mark.parametrize("origin", [1.7e9, -20240101])
+def test_a_square_of_the_users_own_that_rounding_hides_is_named(origin):
+    t = origin + x
+    with pytest.warns(ConvergenceWarning, match="'x3' was left out.*round number"):
+        LogisticRegression().fit(np.c_[t, v, -(t**2)], y)
+    for repeat in t, 1e20 * x, 0 * x + 1e20:
+        assert LogisticRegression().fit(np.c_[t, repeat], y).coef_[0, 1] == 0
+
+
 def test_powers_are_no_trouble_if_they_repeat_or_a_fair_penalty_mutes_them():
     plain = LogisticRegression().fit(x > 3.5, y).result_.value
     repeated = LogisticRegression(degree=3).fit(2019 + (x > 3.5), y)

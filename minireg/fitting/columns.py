@@ -19,6 +19,7 @@ Columns = tuple[Array, Callable[[Array], Array]]
 
 TANGLED = 1e-3  # a column with less than this share of its own is nearly a repeat
 ROUNDING = 1e-14  # and one with less than this, before centring, is a repeat
+BATCH = 1000  # rows
 
 
 def centred(X: Array) -> Columns:
@@ -52,7 +53,7 @@ def rotated(X: Array) -> Columns:
     centre = np.median(sorted_sample(X), axis=0)
     order = np.argsort(-np.ptp(X, axis=0))  # or large columns' rounding buries small ones
     # A few columns at a time, as QR copies what it is given several times.
-    groups = np.array_split(order, min(16, X.shape[1] // (2 * len(X))))
+    groups = np.array_split(order, min(16, len(order) // len(X)))
     R, Qs = np.empty((0, len(X))), []
     for group in groups:
         Q, R = np.linalg.qr(np.vstack([R, (X[:, group] - centre[group]).T]))
@@ -77,7 +78,7 @@ def untangled(X: Array) -> Columns:
     for _, x in batches(Z):
         R = np.asarray(np.linalg.qr(np.vstack([R, x]), mode="r"))
     lengths = np.linalg.norm(R, axis=0)
-    if (abs(R.diagonal()) > TANGLED * lengths[: len(R)]).sum() == len(lengths):
+    if len(R) == len(lengths) and (abs(R.diagonal()) > TANGLED * lengths).all():
         return Z, restore  # as usual, plenty is left of each: that is R's diagonal
     noise = ROUNDING * np.sqrt(np.append(len(X), np.einsum("ij,ij->j", X, X)))
     mix, units = [], np.zeros((len(lengths),) * 2)  # units: recipes for orthonormal columns
@@ -96,12 +97,11 @@ def untangled(X: Array) -> Columns:
     return Z, lambda theta: restore(T @ theta)
 
 
-def batches(X: Array, copies: int = 1) -> Iterator[tuple[slice, Array]]:
+def batches(X: Array) -> Iterator[tuple[slice, Array]]:
     """Some rows at a time, with a leading 1 for the intercept. X is never copied whole."""
-    size = max(1000, 50_000 // (copies * (X.shape[1] + 1)))
-    for start in range(0, len(X), size):
-        part = X[start : start + size]
-        yield slice(start, start + size), np.concatenate([np.ones((len(part), 1)), part], 1)
+    for start in range(0, len(X), BATCH):
+        part = X[rows := slice(start, start + BATCH)]
+        yield rows, np.concatenate([np.ones((len(part), 1)), part], axis=1)
 
 
 def _with_intercept(b: Array, w: Array, centre: Array) -> Array:

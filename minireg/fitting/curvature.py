@@ -72,7 +72,7 @@ def diagonal(problem: Problem, theta: Array) -> Operator:
 def gram(X: Array, factors: Array) -> Array:
     """The sum over the rows of outer(v, v), where v is x times each of its factors."""
     total = np.zeros(((X.shape[1] + 1) * factors.shape[1],) * 2)
-    for rows, x in batches(X, factors.shape[1]):
+    for rows, x in batches(X):
         v = (x[:, :, None] * factors[rows, None, :]).reshape(len(x), -1)
         total += v.T @ v
     return total

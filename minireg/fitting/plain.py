@@ -9,21 +9,18 @@ from ..features import mean_and_scale
 from ..optimize import Result, Step, minimize
 from ..support import checks
 from ..support.aliases import Array, Objective, Optimizer
-from .curvature import gram
 from .problem import Problem
 
 
 def safe_rate(problem: Problem) -> float:
     """1 / L, where the curvature never exceeds L: then every step goes down.
 
-    In its logits a row's loss curves by at most 1/4 (logistic) or 1/2 (softmax).
+    In its logits a row's loss curves by at most 1/4 (logistic) or 1/2 (softmax). And a unit
+    move of theta moves the logits by at most the norm of the matrix [1, X].
     """
-    X, roots = problem.X, np.sqrt(problem.shares)
-    if X.shape[1] < len(X):
-        moments = gram(X, roots)
-    else:  # the same largest eigenvalue, from a smaller matrix
-        moments = roots * (1 + X @ X.T) * roots.T
-    most = np.linalg.eigvalsh(moments)[-1] / (4 if problem.n_logits == 1 else 2)
+    x = np.column_stack([np.ones(len(problem.y)), problem.X])
+    x *= np.sqrt(problem.shares)
+    most = np.linalg.norm(x, ord=2) ** 2 / (4 if problem.n_logits == 1 else 2)
     return float(1 / (most + problem.l2 / problem.total_weight))
 
 

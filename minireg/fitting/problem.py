@@ -14,6 +14,8 @@ from ..losses import logistic_loss, softmax_loss
 from ..objectives import linear_objective, logits
 from ..support.aliases import Array, Loss, Objective
 
+PART = 8000  # rows
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -45,10 +47,9 @@ class Problem:
     def objective(self) -> Objective:
         """A mean over the rows is a mean over parts of them. A large table is quicker in
         parts that fit the processor's cache, as the objective reads X twice."""
-        m, size = len(self.y), max(2000, 400_000 // len(self.zeros()))
-        if m < 4 * size:
+        if len(self.y) <= PART:
             return linear_objective(self.loss, self.X, self.y, self.l2, self.sample_weight)
-        parts = [self.rows(slice(start, start + size)) for start in range(0, m, size)]
+        parts = [self.rows(slice(i, i + PART)) for i in range(0, len(self.y), PART)]
         shares = np.array([part.total_weight for part in parts]) / self.total_weight
         objectives = [part.objective() for part in parts]
 

@@ -25,7 +25,11 @@ from .problem import Problem
 # (diagonal, by_class or whole; the rows to measure on; the most steps to take)
 Round = tuple[Callable[[Problem, Array], Operator], Problem, int]
 
+SMALL = 100  # coefficients, up to which the whole H costs about as much as a step
 WIDE = 150  # columns, from which even one class's block costs many steps
+LONG = 50  # steps in a round, when measuring is dear
+SAMPLE = 2000  # rows to measure on, at the least
+ROOM = 7e6  # floats that we may always keep for H
 CLOSE = 1e-8  # how near the optimal cost, relatively, a converged fit must be
 
 
@@ -59,19 +63,19 @@ def plan(problem: Problem, gently: bool = False) -> Iterator[Round]:
     Early stopping wants a gentle start, as with all of H divided out the very first step
     may overfit. The diagonal fits the broad patterns before the fine ones.
     """
-    n = problem.X.shape[1] + 1
-    size = n * problem.n_logits  # H has this many rows
-    room = max(2.5 * problem.X.size, 2e7)  # floats; inverting a matrix takes three more
-    rough = by_class if (problem.n_logits + 3) * n**2 <= room else diagonal
+    n, size = len(problem.zeros()), problem.zeros().size  # a block's side, and H's
+    room = max(ROOM, problem.X.size)
     if gently or n > WIDE:
-        yield diagonal, some_rows(problem, 2000), 30
+        yield diagonal, some_rows(problem, SAMPLE), LONG
+    rough = by_class if n * size <= room else diagonal
+    wanted, n_steps = max(SAMPLE, 30 * n), LONG if n > WIDE else 6
     for number in count():
-        rows = some_rows(problem, 1000 + 30 * n * 2**number)
-        if size <= 100:  # as for iris, where it is 15
-            yield whole, rows, 2 if number < 2 else 3
-        else:  # long rounds, and the whole H only if the fit drags on
-            grade = whole if number >= 6 and 4 * size**2 <= room else rough
-            yield grade, rows, 50 if n > WIDE else min(6 * 2**number, 50)
+        rows = some_rows(problem, wanted)
+        if size <= SMALL:
+            yield whole, rows, 2 + number // 2
+        else:  # the whole H only if the fit drags on
+            yield whole if number > 5 and size**2 <= room else rough, rows, n_steps
+        wanted, n_steps = 2 * wanted, min(2 * n_steps, LONG)
 
 
 def some_rows(problem: Problem, wanted: int) -> Problem:

@@ -10,12 +10,12 @@ from ..optimize import Result
 from ..support.aliases import Array
 from ..support.logbook import went_uphill
 from .cautions import warn
-from .examination import by_default
+from .examination import Findings, by_default
 from .solvers import Settings, is_plain, mean_loss, solve
 
 JUMP = 1e8  # from one entry of a column to the next larger, which no measurement makes
 HUGE = 3e10  # a term this large in a logit leaves it five decimals
-FAINT = 1e-7  # a power that differs from the lower ones by less has lost half its digits
+FAINT = 1e-9  # a power that differs from the lower ones by less has lost most of its digits
 
 
 class ConvergenceWarning(UserWarning):
@@ -29,20 +29,22 @@ class SeparationWarning(UserWarning):
 def warn_if_in_doubt(
     problem: Problem,
     validation: Problem | None,
-    result: Result,
+    findings: Findings,
+    log_likelihood: float,
     settings: Settings,
     names: list[str],
 ) -> None:
-    X, degree = problem.X, settings["degree"]
+    X, result, degree = problem.X, findings.result, settings["degree"]
     sample = sorted_sample(X)
     cause = _fill_value(X, sample, result.theta, names, degree)
-    if not (settings["standardize"] and problem.l2 > 0):  # which mutes the faint powers
-        cause = cause or _faint_powers(X, names, degree)
+    if degree > 1 and not (settings["standardize"] and problem.l2):  # which mutes them
+        cause = cause or _faint_powers(problem, result.theta, log_likelihood, names, degree)
     swings = result.stopped_early and went_uphill(result.history)
     if swings or not (result.converged or result.stopped_early):
         kind = SeparationWarning if result.status == "separated" else ConvergenceWarning
-        return warn(f"{result.reason} {cause}".strip(), kind)
+        return warn(f"{cause} {result.reason}".strip(), kind)
     cause = cause or _cancelling(sample, result.theta, names, degree)
+    cause = cause or _false_repeat(X, findings.redundant, names, degree)
     if validation is not None:
         cause = cause or _learned_nothing(problem, validation, result, settings)
     if cause:
@@ -86,18 +88,34 @@ def _cancelling(sample: Array, theta: Array, names: list[str], degree: int) -> s
     )
 
 
-def _faint_powers(X: Array, names: list[str], degree: int) -> str:
+def _faint_powers(
+    problem: Problem, theta: Array, log_likelihood: float, names: list[str], degree: int
+) -> str:
     """(c + x)^d differs from a mix of the lower powers only by x^d, beside c^d."""
-    if degree == 1:
-        return ""
-    for name, column in zip(names, X.T, strict=False):  # the raw columns come first
+    # If the weights do not give the loss that the optimizer saw, rounding is at work.
+    blur = abs(mean_loss(problem, theta) + log_likelihood / problem.total_weight)
+    least = 100 * FAINT if blur > 1e-9 else FAINT
+    for name, column in zip(names, problem.X.T, strict=False):  # the raw columns come first
         values = np.unique(column)
         power = min(degree, len(values) - 1)  # higher ones are plain repeats
-        if power > 1 and (np.ptp(values) / abs(values).max()) ** power < FAINT:
+        if power > 1 and (np.ptp(values) / abs(values).max()) ** power < least:
             return (
                 f"Column {name!r} varies too little for its size: at degree {degree} its "
                 "powers are collinear to within rounding, and the fit may miss the "
                 f"optimum. Subtract a round number near {values[0]:.10g} from it first."
+            )
+    return ""
+
+
+def _false_repeat(X: Array, redundant: list[int], names: list[str], degree: int) -> str:
+    """The square of a timestamp, worked out by the user, may round to a straight line."""
+    for j in np.subtract(redundant, 1):  # theta's rows begin with the intercept
+        size = abs(X[:, j]).max()
+        if size > 1e13 and 0 < np.ptp(X[:, j]) < 1e-5 * size:
+            return (
+                f"Column {polynomial_names(names, degree)[j]!r} was left out, as it is "
+                "collinear with earlier ones to within rounding. If it is a power or a "
+                "product, subtract a round number from its factors first."
             )
     return ""
 

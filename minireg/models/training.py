@@ -49,14 +49,14 @@ def train(
         findings = examine(problem, solution, settings)
     else:
         findings = Findings(solution.result, PENALIZED if problem.l2 else STOPPED, [])
-    result = _in_users_columns(findings.result, solution)
-    warn_if_in_doubt(problem, validation, result, settings, names)
+    findings = findings._replace(result=_in_users_columns(findings.result, solution))
 
     theta = solution.result.theta  # these are the weights that were penalized
     penalty = problem.l2 / 2 * np.vdot(theta[1:], theta[1:])
-    log_likelihood = penalty - problem.total_weight * result.value
+    log_likelihood = penalty - problem.total_weight * solution.result.value
+    warn_if_in_doubt(problem, validation, findings, log_likelihood, settings, names)
     optima = (last.optima if last else {}) | {problem.l2: theta}
-    return Fit(result, *findings[1:], log_likelihood, solution, optima)
+    return Fit(*findings, log_likelihood, solution, optima)
 
 
 def _in_users_columns(result: Result, solution: Solution) -> Result:

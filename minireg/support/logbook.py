@@ -35,7 +35,8 @@ ENDINGS = {
         "stuck",
         "Not converged: the optimizer found no further step down.",
         " Test the gradient with check_gradient. If it is right, f may have a kink here "
-        "(as abs and max have: smooth it), or rounding may allow no better (raise tol).",
+        "(as abs and max have: smooth it), or rounding may allow no better (raise tol). "
+        "An optimizer of your own ends here if it returns where it should yield.",
     ),
     "collinear": (
         "stuck",
