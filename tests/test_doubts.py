@@ -14,7 +14,7 @@ from minireg import (
     train_validation_test_split,
 )
 from minireg.datasets import Dataset, load_admissions
-from minireg.models import solvers
+from minireg.models import doubts, solvers
 
 SLOPE = 0.584493336105
 
@@ -38,6 +38,7 @@ def test_a_fill_value_is_named(fill, settings, origin):
         (LogisticRegression(degree=2), np.r_[x, [[1e9]]], np.r_[y, 1]),
         (LogisticRegression(), np.r_[x == 9, x == 0, [[1e20]]], np.r_[y, 1 - y, 1]),
         (LogisticRegression(1), np.r_[x, [[1e20]] * 30], np.r_[y, [1] * 30]),
+        (LogisticRegression(1), np.r_[x, [[-1e20], [-2e20]]], np.r_[y, 0, 0]),
         (LogisticRegression(1), np.r_[x, [[1e20], [-1e30]]], np.r_[y, 1, 0]),
         (LogisticRegression(), np.r_[1e-12 * x, [[-999]]], np.r_[y, 0]),
         (LogisticRegression(1), np.r_[1.7e9 + x, [[-1e17]]], np.r_[y, 0]),
@@ -236,3 +237,36 @@ def test_a_wide_table_uses_all_its_columns():
         assert LogisticRegression().fit(X, y).coef_.all()
     assert LogisticRegression().fit(np.c_[x, x], y, (np.c_[x, x], y)).coef_.all()
     assert LogisticRegression(1).fit(X, y).result_.value == approx(newton(X, y, 1)[1])
+
+
+@pytest.mark.parametrize(
+    "ours, best, warns",
+    [
+        (0.7, 0.3, True),
+        (0.57, 0.3, True),
+        (0.55, 0.3, False),  # over a third of the way from log 2, which is 0.693
+        (0.7, 0.66, True),
+        (0.7, 0.67, False),  # there was under 5% to gain
+    ],
+)
+def test_next_to_nothing_is_under_a_third_of_what_could_be_learned(
+    ours, best, warns, monkeypatch, recwarn
+):
+    losses = iter([ours, best])
+    monkeypatch.setattr(doubts, "mean_loss", lambda rows, theta: next(losses))
+    balanced = x[:10] - 4.5, y[:10]
+    LogisticRegression(solver="gd", patience=1).fit(*balanced, (balanced[0], 1 - y[:10]))
+    assert len(recwarn) == warns
+
+
+@pytest.mark.parametrize(
+    "settings", [{"patience": 1}, {"solver": "gd", "standardize": True, "patience": 1}]
+)
+def test_other_solvers_are_not_second_guessed(settings, monkeypatch):
+    monkeypatch.setattr(doubts, "solve", None)
+    assert LogisticRegression(**settings).fit(x, y, (x, 1 - y)).result_.stopped_early
+
+
+def test_two_values_have_no_powers_to_lose():
+    assert LogisticRegression(1, 2).fit(1e10 + (x > 3), y).result_.converged
+    assert LogisticRegression(1, 3).fit(2000 + x % 3, y).result_.converged

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from minireg import mean_and_scale, one_hot, polynomial_features
+from minireg import features, mean_and_scale, one_hot, polynomial_features
 
 
 @given(seeds, st.integers(1, 4), st.integers(1, 5))
@@ -53,3 +53,20 @@ def test_standardized_columns_have_mean_0_and_deviation_1(seed):
 def test_bad_input_is_named(attempt, message):
     with pytest.raises(ValueError, match=message):
         attempt()
+
+
+def test_the_limits_are_exact(monkeypatch):
+    assert polynomial_features([[1]], 100).shape == (1, 100)
+    for degree in 101, 102:
+        with pytest.raises(ValueError, match="from 1 to 100"):
+            polynomial_features([[1]], degree)
+    with pytest.raises(ValueError, match="rows by columns"):
+        polynomial_features(np.ones((2, 2, 2)), 2)
+    monkeypatch.setattr(features, "MAX_TERMS", 9)
+    monkeypatch.setattr(features, "MAX_ENTRIES", 45)
+    assert polynomial_features(np.ones((5, 2)), 3).shape == one_hot([0] * 5, 9).shape
+    for shape, degree in ((6, 2), 3), ((1, 2), 4):
+        with pytest.raises(ValueError, match="lower the degree"):
+            polynomial_features(np.ones(shape), degree)
+    with pytest.raises(ValueError, match="fewer classes"):
+        one_hot([0] * 6, 9)

@@ -17,7 +17,7 @@ from ..support.aliases import Array
 
 Columns = tuple[Array, Callable[[Array], Array]]
 
-TANGLED = 1e-3  # a column with less than this share of its own is nearly a repeat
+TANGLED = 1e-5  # a column with less than this share of its own is nearly a repeat
 ROUNDING = 1e-14  # and one with less than this, before centring, is a repeat
 BATCH = 1000  # rows
 

@@ -65,7 +65,7 @@ def diagonal(problem: Problem, theta: Array) -> Operator:
     slopes = _own_slopes(problem, _probabilities(problem, theta))
     entries = sum((x**2).T @ slopes[rows] for rows, x in batches(problem.X))
     entries = (entries + _penalty(problem)[:, None]).reshape(theta.shape)
-    entries[entries == 0] = 1  # a constant column, which has no slope either
+    entries[entries == 0] = np.inf  # a constant column, whose weight stays as it is
     return lambda g: problem.balanced(g / entries)
 
 

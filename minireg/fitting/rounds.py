@@ -72,7 +72,7 @@ def plan(problem: Problem, gently: bool = False) -> Iterator[Round]:
     for number in count():
         rows = some_rows(problem, wanted)
         if size <= SMALL:
-            yield whole, rows, 2 + number // 2
+            yield whole, rows, 2 if number < 2 else 3
         else:  # the whole H only if the fit drags on
             yield whole if number > 5 and size**2 <= room else rough, rows, n_steps
         wanted, n_steps = 2 * wanted, min(2 * n_steps, LONG)

@@ -36,12 +36,10 @@ def is_separated(problem: Problem, theta: Array, finished: bool = True) -> bool:
     while finished and not live.all() and theta.size <= MAX_PARAMETERS:
         lead = leads(problem, level_part(problem, live, theta))
         harmed = lead < -LEVEL * abs(lead).max()
-        if not harmed.any():
-            return bool(lead.max() > 1)
-        if live[harmed].all():
-            break
-        # Some were not ruled out, only far from the boundary. Revive the nearest.
-        live |= harmed & (fitted <= 1.5 * fitted[harmed & ~live].min())
+        if live[harmed].all():  # a lead near 0 is rounding, as theta's own are 12 or more
+            return bool(lead.max() > 1 and not harmed.any())
+        # Some were not ruled out, only far from the boundary. Revive the nearer half.
+        live |= harmed & (fitted <= np.median(fitted[harmed & ~live]))
     return False
 
 
@@ -60,10 +58,11 @@ def level_part(problem: Problem, live: NDArray[np.bool_], theta: Array) -> Array
     problem = Problem(problem.X, problem.y, problem.n_logits)  # weights play no part
     H = hessian_given(problem, live / live.sum(axis=1, keepdims=True))
     G = hessian(problem, problem.zeros())  # says how far a direction moves all the leads
-    scale = np.sqrt(np.where(H.diagonal() > 0, H.diagonal(), G.diagonal()))
-    scale[scale == 0] = 1  # a constant column
+    # Take out the columns' units: by H where we can, as one far row would rule G.
+    scale = np.sqrt(np.where(H.diagonal(), H.diagonal(), G.diagonal()))
+    scale[scale == 0] = np.inf  # a constant column
     curvatures, directions = np.linalg.eigh(H / scale / scale[:, None])
-    flat = directions.T[curvatures <= FLAT * curvatures[-1]] / scale
+    flat = directions.T[curvatures <= FLAT * curvatures.max()] / scale
     flat = problem.balanced(flat.reshape(-1, *theta.shape)).reshape(flat.shape)
     # Some flat directions move no lead at all. Of the others, take the mix whose leads
     # come closest to theta's.

@@ -76,8 +76,8 @@ def _fill_value(
 def _cancelling(sample: Array, theta: Array, names: list[str], degree: int) -> str:
     """The optimizer saw easier columns. In the user's own, a logit may be the small
     difference of huge terms, and so have few of its digits left."""
-    sizes = np.sort(abs(sample), axis=0)[len(sample) // 2]  # of a typical entry
-    terms = sizes * abs(theta[1:]).reshape(len(sizes), -1).max(axis=1)
+    typical = sample[len(sample) // 4]  # not the median, which may well be 0
+    terms = abs(typical * np.atleast_2d(theta[1:].T)).max(axis=0)
     if terms.max() < HUGE:
         return ""
     return (

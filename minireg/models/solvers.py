@@ -19,6 +19,7 @@ from ..support.logbook import verdict
 
 TOL = 1e-8
 ROUGH_TOL = 1e-6
+LARGE = 1_000_000  # entries of X, times the classes for softmax
 MAX_UNTANGLED = 1000  # columns that are searched for repeats
 MAX_NEWTON = 5000  # coefficients; the Hessian then takes 200 MB
 
@@ -63,7 +64,7 @@ def run_in_rounds(
         )
     # The last digits are nearly free on a small table. On a large one we go without
     # them, unless the test for separation needs them.
-    is_large = problem.X.size * problem.n_logits > 1e6 and problem.l2 > 0
+    is_large = problem.l2 and problem.X.size * problem.n_logits > LARGE
     options = _options(settings, ROUGH_TOL if is_large else TOL) | watched
     # A generator like any other: minimize gives it f and theta0, and pulls its steps.
     optimizer = partial(rounds.in_rounds, problem, plan, options["tol"])

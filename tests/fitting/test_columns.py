@@ -103,7 +103,7 @@ def test_raw_powers_become_easy_columns():
     X = polynomial_features(2000 + x, 3)
     assert kept_columns(X) == [0, 1, 2]
     Z = np.c_[np.ones(12), untangled(X)[0]]
-    assert np.linalg.cond(Z / np.linalg.norm(Z, axis=0)) < 1e4
+    assert np.linalg.cond(Z / np.linalg.norm(Z, axis=0)) < 1e6
 
 
 def test_a_repeat_is_judged_on_all_the_rows():
@@ -111,3 +111,13 @@ def test_a_repeat_is_judged_on_all_the_rows():
     assert kept_columns(X) == [0]
     X[0, 1] += 1
     assert kept_columns(X) == [0, 1]
+
+
+def test_columns_that_are_far_from_repeats_are_not_copied():
+    X = np.c_[x - 6, x - 6 + 0.01 * v] / 100
+    assert untangled(X)[0] is X
+
+
+def test_many_tangled_columns_do_not_hide_a_repeat():
+    X = polynomial_features(np.linspace(0, 1, 60)[:, None], 13)
+    assert kept_columns(np.c_[X, X @ np.cos(np.arange(13))]) == list(range(13))

@@ -79,7 +79,7 @@ def test_each_grade_undoes_the_columns_units(grade):
     assert_allclose(moves[1] * units, moves[0])
 
 
-@every_grade
+@pytest.mark.parametrize("grade", [whole, by_class])
 def test_along_a_direction_with_no_curvature_the_move_is_finite_and_downhill(grade):
     problem = Problem(np.zeros((2, 1)), np.array([0, 1]), 1)
     assert 0 < grade(problem, np.zeros(2))(np.array([0, 1.0]))[1] < np.inf

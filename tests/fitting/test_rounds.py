@@ -71,6 +71,18 @@ def test_an_old_or_rough_measurement_may_not_end_the_fit(l2):
     assert result.converged and result.value == approx(newton(X, labels, l2)[1], rel=1e-8)
 
 
+def test_a_step_that_seems_final_is_judged_at_once():
+    problem, seen = Problem(x - 6, y, 1), []
+
+    def noted(rows, theta):
+        seen.append(theta)
+        return whole(rows, theta)
+
+    result = descend(problem, repeat((noted, problem, 99)), tol=1e-3, keep_path=True)
+    assert result.history.gradient_size[-1] > 1e-8  # it went no further than it had to
+    assert_allclose(seen, result.history.theta[[0, -1]])
+
+
 def test_unless_the_penalty_vouches_for_it():
     problem = Problem(x - 6, y, 1, 1.0)
     result = descend(problem, iter([(diagonal, problem, 99)]))
@@ -141,6 +153,7 @@ def shaped(m, n, K):
         (2000, 500, 1, diagonal, whole),
         (2000, 784, 10, diagonal, by_class),
         (2000, 3000, 1, diagonal, diagonal),
+        (9000, 3000, 1, diagonal, whole),
         (2000, 1000, 30, diagonal, diagonal),
     ],
 )
@@ -149,8 +162,12 @@ def test_a_plan_ends_with_the_best_curvature_that_fits_in_memory(m, n, K, first,
     grades, samples, lengths = zip(*islice(rounds.plan(problem), 12), strict=True)
     assert (grades[0], grades[-1]) == (first, last)
     sizes = [len(rows.y) for rows in samples]
-    assert sizes == sorted(sizes) and min(sizes) > min(n, m - 1) and samples[-1] is problem
+    assert (
+        sizes == sorted(sizes) and min(sizes[1:]) > min(n, m - 1) and samples[-1] is problem
+    )
     assert list(lengths) == sorted(lengths) and lengths[0] > 1 and lengths[-1] < 100
+    assert (lengths[0] == lengths[-1]) == (first is diagonal)  # or else the rounds lengthen
+    assert (sizes[0] < m) == (m > 5000)
 
 
 def test_a_sample_keeps_the_penalty_in_proportion_and_misses_no_column():

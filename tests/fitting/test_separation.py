@@ -6,6 +6,9 @@ from hypothesis import strategies as st
 
 from minireg import LogisticRegression, SeparationWarning, SoftmaxRegression
 from minireg.datasets import load_iris
+from minireg.fitting import separation
+from minireg.fitting.problem import Problem
+from minireg.fitting.separation import is_separated, leads, level_part
 
 
 def fit_separated(model, X, labels):
@@ -71,3 +74,67 @@ def test_a_narrow_overlap_or_a_penalty_is_no_separation():
     )
     assert LogisticRegression(1e-6).fit(x, x > 5).result_.converged
     assert LogisticRegression().fit(x, y).result_.converged
+
+
+def heavy_tailed(seed):
+    """Few rows, many ties and huge entries: the hardest tables to judge."""
+    random = np.random.RandomState(seed)
+    m, n, K = random.randint(8, 25), random.randint(1, 4), random.randint(2, 5)
+    X = np.round(np.exp(random.choice([1, 3]) * random.normal(size=(m, n))))
+    X *= random.rand(m, n) < random.choice([0.4, 1], n)
+    z = np.log1p(X) @ random.normal(size=(n, K)) + random.gumbel(size=(m, K))
+    return X, np.r_[range(K), z.argmax(axis=1)[K:]]
+
+
+@pytest.mark.parametrize(
+    "seed", [241, 262, 487, 753, 789, 910, 921, 1141, 1596, 1677, 1841]
+)
+def test_rows_that_are_only_far_from_the_boundary_do_not_hide_separation(seed):
+    """A linear program finds each of these separated."""
+    X, labels = heavy_tailed(seed)
+    fit_separated(model_for(labels), X, labels)
+
+
+def problem_of(rows, labels, n_logits=1):
+    return Problem(np.array(rows, dtype=float), np.array(labels), n_logits)
+
+
+@pytest.mark.parametrize("unit", [1e-9, 1, 1e9])
+@pytest.mark.parametrize("K", [1, 2])
+def test_the_level_part_leaves_the_live_rows_level_and_the_others_as_near_as_can_be(
+    unit, K
+):
+    """The first three rows are live, and lie on the line x1 = x2. The last column is 0."""
+    rows = np.array([[0, 0, 0], [1, 1, 0], [3, 3, 0], [0, 1, 0], [0, 2, 0.0]])
+    problem = problem_of(rows * [unit, 1, 1], [0, 1, 0, 1, 1], K)
+    live = np.array([[1, 1]] * 3 + [[0, 1]] * 2, dtype=bool)
+    theta = np.array([1, 2 / unit, 7, 0])  # its logits are 1, 10, 28, 8 and 15
+    theta = theta if K == 1 else np.c_[theta, 2 * theta]
+    lead = leads(problem, level_part(problem, live, theta))[:, 0]
+    assert lead == pytest.approx(np.array([0, 0, 0, 1, 2]) * (8 + 2 * 15) / 5, abs=1e-9)
+
+
+def test_a_direction_that_harms_a_row_proves_nothing():
+    """theta rules out a class in the last two rows, but the last is on the wrong side."""
+    problem = problem_of([[0], [0], [1], [-1e-4]], [0, 1, 1, 1])
+    assert not is_separated(problem, np.array([0, 30.0]))
+    assert not is_separated(
+        problem_of([[0], [0], [1], [-1e-7]], [0, 1, 1, 0]), np.r_[0, 1.0]
+    )
+    far = problem_of([[0, 0], [0, 0], [1, 0], [-1, 1], [0, 1], [0, 1]], [0, 1, 1, 1, 0, 1])
+    assert not is_separated(far, np.array([0, 30.0, 60]))
+
+
+def test_every_row_right_is_proof_however_small_the_leads_and_however_rough_the_fit():
+    problem = problem_of([[-1], [1]], [0, 1])
+    assert is_separated(problem, np.array([0, 0.1]), finished=False)
+    assert not is_separated(problem, np.array([0.1, 0.1]))
+
+
+def test_the_search_needs_a_finished_fit_of_at_most_3000_coefficients(monkeypatch):
+    problem, theta = problem_of([[0], [0], [1]], [0, 1, 1]), np.array([0, 30.0])
+    assert is_separated(problem, theta) and not is_separated(problem, theta, finished=False)
+    monkeypatch.setattr(separation, "level_part", lambda problem, live, theta: theta)
+    for n, found in (2999, True), (3000, False), (3001, False):
+        wide = problem_of(np.pad(problem.X, [(0, 0), (0, n - 1)]), problem.y)
+        assert is_separated(wide, np.pad(theta, (0, n - 1))) == found

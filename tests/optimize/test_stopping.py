@@ -276,6 +276,8 @@ def test_a_kink_is_named_as_a_cause():
         lambda f, theta: (theta, *f(theta)),
         lambda f, theta: iter([theta]),
         lambda f, theta: iter([(theta, 1.0)]),
+        lambda f, theta: iter([(theta,)]),
+        lambda f, theta: iter([(np.zeros(2), 1.0, theta)]),
         lambda f, theta: iter([(*f(theta), theta)]),
     ],
 )
