@@ -132,9 +132,10 @@ def test_other_weights_stay_whole_with_their_rows_and_quietly(data, counts, recw
     assert not recwarn
 
 
-def test_a_table_of_counts_is_warned_of():
+@pytest.mark.parametrize("labels", [ROWS % 2, 1 - ROWS % 2])
+def test_a_table_of_counts_is_warned_of(labels):
     with pytest.warns(UserWarning, match="counts=True"):
-        assert [len(part.X) for part in split(COUNTS)] == [12, 4, 4]
+        assert [len(part.X) for part in split(replace(COUNTS, y=labels))] == [12, 4, 4]
 
 
 def tally(part):
