@@ -39,7 +39,8 @@ def hessian(X, theta, l2=0.0, sample_weight=None):
     z = np.c_[np.zeros(len(X)), rows @ theta] if theta.ndim == 1 else rows @ theta
     p = np.exp(z - np.logaddexp.reduce(z, axis=1)[:, None])[:, -K:, None]
     spread = p * np.eye(K) - p * p.transpose(0, 2, 1)
-    H = np.einsum("r,ri,rj,rkl->ikjl", w, rows, rows, spread).reshape(theta.size, -1)
+    terms = np.einsum("r,rj,rkl->rkjl", w, rows, spread)
+    H = np.tensordot(rows, terms, (0, 0)).reshape(theta.size, -1)
     return (H + l2 * np.diag(np.repeat([0] + [1] * X.shape[1], K))) / w.sum()
 
 

@@ -1,6 +1,7 @@
 """The course: every lesson runs, its exercises are solved, and its links lead somewhere.
 
-A lesson asserts what its prose claims, so to run it is to test it.
+A lesson asserts what its prose claims, so to run it is to test it. That takes a while,
+so those tests are run apart: pytest -m lessons.
 """
 
 import ast
@@ -65,6 +66,7 @@ def unsaved(monkeypatch):
     monkeypatch.setattr(plots, "show_or_save", lambda name: plt.close())
 
 
+@pytest.mark.lessons
 @each(LESSONS)
 def test_a_lesson_runs_and_saves_its_figures(path, run):
     variables, printed = run(path)
@@ -77,6 +79,7 @@ def test_a_lesson_runs_and_saves_its_figures(path, run):
                 check(*[...] * check.__code__.co_argcount)
 
 
+@pytest.mark.lessons
 @each([path for path in LESSONS if "ex2data" in text_of(path)])
 @pytest.mark.usefixtures("admissions", "unsaved")
 def test_a_lessons_claims_hold_on_the_course_files_too(path, run):
@@ -86,6 +89,7 @@ def test_a_lessons_claims_hold_on_the_course_files_too(path, run):
     assert "ex2data" in printed and "Simulated" not in printed
 
 
+@pytest.mark.lessons
 @each(RELEASED)
 @pytest.mark.usefixtures("unsaved")
 def test_a_lesson_of_the_first_release_still_runs(path, run):

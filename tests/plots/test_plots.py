@@ -25,7 +25,7 @@ from minireg.datasets import Dataset, load_microchips
 def drawn_and_closed():
     yield
     for number in plt.get_fignums():
-        plt.figure(number).canvas.draw()  # where bad text would raise
+        plt.figure(number).draw_without_rendering()  # where bad text would raise
     plt.close("all")
 
 
