@@ -102,3 +102,16 @@ def test_microchips_at_one(microchips):
     value, gradient = logistic_objective(polynomial_features(X, 6), labels, 1)(np.ones(28))
     right = [2.1348483147, 0.34604507, 0.08508073, 0.11852457, 0.15059160, 0.01591449]
     assert [value, *gradient[:5]] == approx(right, abs=1e-8)
+
+
+def test_a_row_of_weight_zero_is_no_row():
+    weighted = logistic_objective(x, y, 1, np.arange(12) < 9)([1, -2])
+    assert_allclose(
+        np.hstack(weighted), np.hstack(logistic_objective(x[:9], y[:9], 1)([1, -2]))
+    )
+
+
+def test_a_probability_may_fade_to_nothing_without_a_warning():
+    with np.errstate(all="raise"):
+        value, _ = softmax_loss(np.array([[0, 740.0]] * 3), np.ones(3, dtype=int))
+    assert 0 < value < 1e-320

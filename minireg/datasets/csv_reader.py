@@ -33,7 +33,7 @@ def load_csv(
     ignore_case: bool | None = None,
     encoding: str = "utf-8-sig",
 ) -> Dataset:
-    """Keys are given by name, or by position from 0.
+    """Columns are given by name, or by position from 0.
 
     target        the column of labels, which may be text; None if there are none
     like          an earlier Dataset, whose columns and levels this file is to have

@@ -182,3 +182,8 @@ def test_a_sample_keeps_the_penalty_in_proportion_and_misses_no_column():
     assert rounds.some_rows(rare, 100) is rare
     distinct = Problem(np.arange(1.0, 1001)[:, None], labels, 1)
     assert len(np.unique(rounds.some_rows(distinct, 400).X)) == 400
+
+
+def test_the_start_has_a_size_that_is_free_of_units_too():
+    sizes = [descend(Problem(u * x, y, 1)).history.gradient_size[0] for u in (1e-9, 1e9)]
+    assert sizes[0] == approx(sizes[1])

@@ -138,3 +138,11 @@ def test_the_search_needs_a_finished_fit_of_at_most_3000_coefficients(monkeypatc
     for n, found in (2999, True), (3000, False), (3001, False):
         wide = problem_of(np.pad(problem.X, [(0, 0), (0, n - 1)]), problem.y)
         assert is_separated(wide, np.pad(theta, (0, n - 1))) == found
+
+
+@pytest.mark.parametrize("unit", [1e-9, 1e9])
+def test_a_column_whose_rows_are_all_ruled_out_may_still_pull_both_ways(unit):
+    """The second column is 0 in the live rows, but each way it harms one of the last two."""
+    rows = [[0, 0], [0, 0], [1, 0], [1, 0], [-20, unit], [40, unit]]
+    problem = problem_of(rows, [0, 1, 0, 1, 0, 1])
+    assert not is_separated(problem, np.array([0, 1, 5 / unit]))
