@@ -38,7 +38,7 @@ def hessian_given(problem: Problem, p: Array) -> Array:
     if K == 1:
         return next(_blocks(problem, p))
     H = -gram(problem.X, np.sqrt(problem.shares) * p)  # right wherever j is not k
-    blocks, penalty = H.reshape(n, K, n, K), np.diag(_penalty(problem))  # a view of H
+    blocks, penalty = H.reshape(n, K, n, K), np.diag(problem.penalty)  # a view of H
     for k in range(K):  # 1 - p_k is the sum of the other p_j, so [k, k] is minus the others
         blocks[:, k, :, k] = 0
         blocks[:, k, :, k] = penalty - blocks[:, k].sum(axis=-1)
@@ -64,7 +64,7 @@ def by_class(problem: Problem, theta: Array) -> Operator:
 def diagonal(problem: Problem, theta: Array) -> Operator:
     slopes = _own_slopes(problem, _probabilities(problem, theta))
     entries = sum((x**2).T @ slopes[rows] for rows, x in batches(problem.X))
-    entries = (entries + _penalty(problem)[:, None]).reshape(theta.shape)
+    entries = (entries + problem.penalty[:, None]).reshape(theta.shape)
     entries[entries == 0] = np.inf  # a constant column, whose weight stays as it is
     return lambda g: problem.balanced(g / entries)
 
@@ -80,7 +80,7 @@ def gram(X: Array, factors: Array) -> Array:
 
 def _blocks(problem: Problem, p: Array) -> Iterator[Array]:
     for slopes in _own_slopes(problem, p).T:
-        yield gram(problem.X, np.sqrt(slopes)[:, None]) + np.diag(_penalty(problem))
+        yield gram(problem.X, np.sqrt(slopes)[:, None]) + np.diag(problem.penalty)
 
 
 def _probabilities(problem: Problem, theta: Array) -> Array:
@@ -92,8 +92,3 @@ def _own_slopes(problem: Problem, p: Array) -> Array:
     """Each row's share of p (1 - p), for each logit."""
     others = p @ (1 - np.eye(p.shape[1]))  # 1 - p, with all its digits where p is near 1
     return (problem.shares * p * others)[:, -problem.n_logits :]
-
-
-def _penalty(problem: Problem) -> Array:
-    """The penalty's curvature: none along the intercept, and l2 / m along each weight."""
-    return np.repeat([0, problem.l2 / problem.total_weight], [1, problem.X.shape[1]])

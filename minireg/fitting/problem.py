@@ -36,6 +36,11 @@ class Problem:
         weights = np.ones(len(self.y)) if self.sample_weight is None else self.sample_weight
         return weights[:, None] / self.total_weight
 
+    @cached_property
+    def penalty(self) -> Array:
+        """The penalty's curvature: none along the intercept, and l2 / m along a weight."""
+        return np.repeat([0, self.l2 / self.total_weight], [1, self.X.shape[1]])
+
     def zeros(self) -> Array:
         n = self.X.shape[1]
         return np.zeros(n + 1 if self.n_logits == 1 else (n + 1, self.n_logits))

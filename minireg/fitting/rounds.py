@@ -83,7 +83,8 @@ def some_rows(problem: Problem, wanted: int) -> Problem:
     m = len(problem.y)
     if m < 2 * wanted:
         return problem
-    sample = problem.rows(np.random.default_rng(0).choice(m, wanted, replace=False))
+    chosen = np.random.default_rng(0).choice(m, wanted, replace=False)
+    sample = problem.rows(np.sort(chosen))  # in order, they are quicker to fetch
     return problem if problem.X[:, ~sample.X.any(axis=0)].any() else sample
 
 

@@ -14,6 +14,7 @@ from .examination import Findings, by_default
 from .solvers import Settings, is_plain, mean_loss, solve
 
 JUMP = 1e8  # from one entry of a column to the next larger, which no measurement makes
+SHORT = 15  # iterations
 HUGE = 3e10  # a term this large in a logit leaves it five decimals
 FAINT = 1e-9  # a power that differs from the lower ones by less has lost most of its digits
 
@@ -35,15 +36,16 @@ def warn_if_in_doubt(
     names: list[str],
 ) -> None:
     X, result, degree = problem.X, findings.result, settings["degree"]
-    sample = sorted_sample(X)
-    cause = _fill_value(X, sample, result.theta, names, degree)
+    # A far row's logit rises by about 1 a step, so a short fit was not held up by one.
+    is_short = result.converged and settings["tol"] is None and result.n_iterations < SHORT
+    cause = "" if is_short else _fill_value(X, result.theta, names, degree)
     if degree > 1 and not (settings["standardize"] and problem.l2):  # which mutes them
         cause = cause or _faint_powers(problem, result.theta, log_likelihood, names, degree)
     swings = result.stopped_early and went_uphill(result.history)
     if swings or not (result.converged or result.stopped_early):
         kind = SeparationWarning if result.status == "separated" else ConvergenceWarning
         return warn(f"{cause} {result.reason}".strip(), kind)
-    cause = cause or _cancelling(sample, result.theta, names, degree)
+    cause = cause or _cancelling(X, result.theta, names, degree)
     cause = cause or _false_repeat(X, findings.redundant, names, degree)
     if validation is not None:
         cause = cause or _learned_nothing(problem, validation, result, settings)
@@ -51,13 +53,11 @@ def warn_if_in_doubt(
         warn(cause, ConvergenceWarning)
 
 
-def _fill_value(
-    X: Array, sample: Array, theta: Array, names: list[str], degree: int
-) -> str:
+def _fill_value(X: Array, theta: Array, names: list[str], degree: int) -> str:
     """A row far beyond the others has all the curvature along its column, even once it is
     surely right. The bowl then looks steep, and the fit done, with the slope still 0."""
     sure = X[(abs(logits(X, theta)) > 5).reshape(len(X), -1).any(axis=1)]
-    gaps = sample[1:] - sample[:-1]
+    gaps = np.diff(sorted_sample(X), axis=0)
     finest = gaps.min(axis=0, where=gaps > 0, initial=1)
     for j in np.flatnonzero((np.abs(sure, out=sure) > JUMP * finest).any(axis=0)):
         values = np.unique(X[:, j])
@@ -73,10 +73,10 @@ def _fill_value(
     return ""
 
 
-def _cancelling(sample: Array, theta: Array, names: list[str], degree: int) -> str:
+def _cancelling(X: Array, theta: Array, names: list[str], degree: int) -> str:
     """The optimizer saw easier columns. In the user's own, a logit may be the small
     difference of huge terms, and so have few of its digits left."""
-    typical = sample[len(sample) // 4]  # not the median, which may well be 0
+    typical = np.sort(abs(X[:: 1 + len(X) // 8]), axis=0)[-2]  # the largest may be a freak
     terms = abs(typical * np.atleast_2d(theta[1:].T)).max(axis=0)
     if terms.max() < HUGE:
         return ""

@@ -270,3 +270,9 @@ def test_other_solvers_are_not_second_guessed(settings, monkeypatch):
 def test_two_values_have_no_powers_to_lose():
     assert LogisticRegression(1, 2).fit(1e10 + (x > 3), y).result_.converged
     assert LogisticRegression(1, 3).fit(2000 + x % 3, y).result_.converged
+
+
+def test_a_loose_tolerance_does_not_hide_a_fill_value():
+    with pytest.warns(ConvergenceWarning, match="fill value"):
+        model = LogisticRegression(1, tol=0.01).fit(np.r_[x, [[1e20]]], np.r_[y, 1])
+    assert model.result_.converged
