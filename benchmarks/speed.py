@@ -6,6 +6,7 @@ A peer runs at its default tolerance if that comes within 1e-6 (relative) of the
 cost, and otherwise at the first tenfold tightening that does. The contenders take turns,
 and each one's median is reported. FOLDER is a checkout of another version of minireg, to
 be timed beside this one. MNIST stays out of the geometric mean, and takes some minutes.
+The optimum is scikit-learn's at a tolerance of 1e-12 or, if that is too slow, our own.
 """
 
 import os
@@ -76,9 +77,9 @@ def imported(folder):
     return release
 
 
-def fit_minireg(X, y, package):
+def fit_minireg(X, y, package, **settings):
     Model = package.LogisticRegression if y.max() == 1 else package.SoftmaxRegression
-    model = Model(l2=1).fit(X, y)
+    model = Model(l2=1, **settings).fit(X, y)
     return model.intercept_, model.coef_
 
 
@@ -125,9 +126,8 @@ def race(X, y, all_peers, release):
     ours = partial(fit_minireg, X, y, minireg)
     # With thousands of coefficients, the peer's whole Hessian is out of the race.
     solvers = SOLVERS if X.shape[1] * y.max() < 2000 else SOLVERS[:2]
-    best = cost(
-        X, y, 1, *fit_sklearn(X, y, 1e-12 if solvers is SOLVERS else 1e-9, solvers[-1])
-    )
+    optimum = in_time(partial(fit_sklearn, X, y, 1e-12, solvers[-1]))
+    best = cost(X, y, 1, *optimum or fit_minireg(X, y, minireg, tol=1e-9))
     assert cost(X, y, 1, *ours()) <= best * (1 + 1e-8)
     peers = {solver: partial(fit_sklearn, solver=solver) for solver in solvers}
     if all_peers and y.max() == 1:

@@ -263,8 +263,9 @@ assert totals["Raw"].argmin() == 3 and totals["Raw"][0] >= 500
 #   tables start with that, and so does early stopping, as one Newton step could jump
 #   straight past the best weights.
 # - **Fewer rows.** $H$ is a mean over the rows, so a random sample gives nearly the same
-#   one. The sample nearly doubles with each round. If it misses a rare column, which is 0
-#   in all its rows, we use every row.
+#   one. The sample doubles with each round. If it misses a rare column, which is 0
+#   in all its rows, we use every row. A class's block also skips the rows that are all but
+#   sure about that class, if they add less to it than the penalty does.
 # - **Rows in parts.** The cost and gradient are means too, so they are a mean over parts of
 #   the table, each counted by its share of the rows. That is exact, and quicker, as a part
 #   is still in the processor's cache when the gradient reads it again.

@@ -25,17 +25,12 @@ BATCH = 1000  # rows
 def centred(X: Array) -> Columns:
     """A column of timestamps is 1.7e9 plus a little: to an optimizer, the intercept over
     again. But b + X w = (b + centre . w) + (X - centre) w, with the same w and penalty."""
-    sample = sorted_sample(X)
+    sample = np.sort(X[:: 1 + len(X) // 256], axis=0)
     # 1/8, 1/2 and 7/8 of the way up. One outlier would drag a mean far from all the rest.
     low, centre, high = sample[len(sample) * np.array([1, 4, 7]) // 8]
     if np.all(abs(centre) <= high - low):
         return X, lambda theta: theta  # near enough, which saves copying X
     return X - centre, lambda theta: _with_intercept(theta[0], theta[1:], centre)
-
-
-def sorted_sample(X: Array) -> Array:
-    """A few hundred entries of each column, in rising order."""
-    return np.sort(X[:: 1 + len(X) // 256], axis=0)
 
 
 def standardized(X: Array, sample_weight: Array | None) -> Columns:
@@ -50,7 +45,7 @@ def rotated(X: Array) -> Columns:
     """With more columns than rows, factor the centred X.T as Q R: R is square, and Q's
     columns are orthonormal. Weights outside their span change no logit and only add to the
     penalty, so the best are w = Q u. Then X w = R.T u and |w| = |u|, and u is short."""
-    centre = np.median(sorted_sample(X), axis=0)
+    centre = np.median(X, axis=0)
     order = np.argsort(-np.ptp(X, axis=0))  # or large columns' rounding buries small ones
     # A few columns at a time, as QR copies what it is given several times.
     groups = np.array_split(order, min(16, len(order) // len(X)))

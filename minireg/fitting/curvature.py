@@ -16,8 +16,6 @@ Softmax's H is flat along its spare degree of freedom, so dividing blows up any 
 that lies along it. Each grade ends with `balanced`, which takes that part out.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from ..activations import shift_and_exp
@@ -36,7 +34,7 @@ def hessian_given(problem: Problem, p: Array) -> Array:
     """H depends on theta only through the probabilities p, which are (m, K)."""
     n, K = problem.X.shape[1] + 1, problem.n_logits
     if K == 1:
-        return next(_blocks(problem, p))
+        return _block(problem, problem.X, _own_slopes(problem, p).ravel())
     H = -gram(problem.X, np.sqrt(problem.shares) * p)  # right wherever j is not k
     blocks, penalty = H.reshape(n, K, n, K), np.diag(problem.penalty)  # a view of H
     for k in range(K):  # 1 - p_k is the sum of the other p_j, so [k, k] is minus the others
@@ -51,7 +49,14 @@ def whole(problem: Problem, theta: Array) -> Operator:
 
 
 def by_class(problem: Problem, theta: Array) -> Operator:
-    roots = [inverse_root(H) for H in _blocks(problem, _probabilities(problem, theta))]
+    X, roots = problem.X, []
+    # Many rows are all but sure about a class. We skip one if it adds less to that block
+    # than the penalty does, and its slope is far below the other rows'.
+    least = problem.penalty.max() / (1 + np.einsum("ij,ij->i", X, X))
+    for slopes in _own_slopes(problem, _probabilities(problem, theta)).T:
+        kept = slopes >= np.minimum(least, slopes.mean() / 20)
+        R = inverse_root(_block(problem, X if kept.all() else X[kept], slopes[kept]))
+        roots.append(R)
 
     def divide(g: Array) -> Array:
         pairs = zip(roots, g.reshape(len(g), -1).T, strict=True)
@@ -78,9 +83,8 @@ def gram(X: Array, factors: Array) -> Array:
     return total
 
 
-def _blocks(problem: Problem, p: Array) -> Iterator[Array]:
-    for slopes in _own_slopes(problem, p).T:
-        yield gram(problem.X, np.sqrt(slopes)[:, None]) + np.diag(problem.penalty)
+def _block(problem: Problem, X: Array, slopes: Array) -> Array:
+    return gram(X, np.sqrt(slopes)[:, None]) + np.diag(problem.penalty)
 
 
 def _probabilities(problem: Problem, theta: Array) -> Array:

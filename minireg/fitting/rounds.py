@@ -66,7 +66,7 @@ def plan(problem: Problem, gently: bool = False) -> Iterator[Round]:
     n, size = len(problem.zeros()), problem.zeros().size  # a block's side, and H's
     room = max(ROOM, problem.X.size)
     if gently or n > WIDE:
-        yield diagonal, some_rows(problem, SAMPLE), LONG
+        yield diagonal, some_rows(problem, SAMPLE), 30
     rough = by_class if n * size <= room else diagonal
     wanted, n_steps = max(SAMPLE, 30 * n), LONG if n > WIDE else 6
     for number in count():

@@ -3,9 +3,7 @@
 import numpy as np
 
 from ..features import polynomial_names
-from ..fitting.columns import sorted_sample
 from ..fitting.problem import Problem
-from ..objectives import logits
 from ..optimize import Result
 from ..support.aliases import Array
 from ..support.logbook import went_uphill
@@ -14,7 +12,7 @@ from .examination import Findings, by_default
 from .solvers import Settings, is_plain, mean_loss, solve
 
 JUMP = 1e8  # from one entry of a column to the next larger, which no measurement makes
-SHORT = 15  # iterations
+SHORT = 15  # evaluations
 HUGE = 3e10  # a term this large in a logit leaves it five decimals
 FAINT = 1e-9  # a power that differs from the lower ones by less has lost most of its digits
 
@@ -35,12 +33,13 @@ def warn_if_in_doubt(
     settings: Settings,
     names: list[str],
 ) -> None:
-    X, result, degree = problem.X, findings.result, settings["degree"]
-    # A far row's logit rises by about 1 a step, so a short fit was not held up by one.
-    is_short = result.converged and settings["tol"] is None and result.n_iterations < SHORT
-    cause = "" if is_short else _fill_value(X, result.theta, names, degree)
+    X, result, degree, cause = problem.X, findings.result, settings["degree"], ""
     if degree > 1 and not (settings["standardize"] and problem.l2):  # which mutes them
-        cause = cause or _faint_powers(problem, result.theta, log_likelihood, names, degree)
+        cause = _faint_powers(problem, result.theta, log_likelihood, names, degree)
+    # It takes dozens of trials to get past a far row, so a short, thorough fit met none.
+    is_short = result.converged and result.n_evaluations < SHORT
+    if not is_short or settings["tol"] is not None or settings["standardize"]:
+        cause = cause or _fill_value(X, names, degree)
     swings = result.stopped_early and went_uphill(result.history)
     if swings or not (result.converged or result.stopped_early):
         kind = SeparationWarning if result.status == "separated" else ConvergenceWarning
@@ -53,16 +52,18 @@ def warn_if_in_doubt(
         warn(cause, ConvergenceWarning)
 
 
-def _fill_value(X: Array, theta: Array, names: list[str], degree: int) -> str:
+def _fill_value(X: Array, names: list[str], degree: int) -> str:
     """A row far beyond the others has all the curvature along its column, even once it is
     surely right. The bowl then looks steep, and the fit done, with the slope still 0."""
-    sure = X[(abs(logits(X, theta)) > 5).reshape(len(X), -1).any(axis=1)]
-    gaps = np.diff(sorted_sample(X), axis=0)
+    gaps = np.diff(np.sort(_few_rows(X), axis=0), axis=0)
     finest = gaps.min(axis=0, where=gaps > 0, initial=1)
-    for j in np.flatnonzero((np.abs(sure, out=sure) > JUMP * finest).any(axis=0)):
+    largest = np.maximum(X.max(axis=0), -X.min(axis=0))
+    for j in np.flatnonzero(largest > JUMP * finest):  # which is true of few columns
         values = np.unique(X[:, j])
-        distances = abs(values - values[len(values) // 2])
+        middle = values[len(values) // 2]
+        distances = abs(values - middle)
         outer = np.sort(distances)[len(values) // 2 :]  # where a jump does harm
+        outer = outer[outer > 1e-12 * abs(middle)]  # 0.1 + 0.2 is no distance from 0.3
         if (outer[1:] > JUMP * outer[:-1]).any():
             return (
                 f"Column {polynomial_names(names, degree)[j]!r} has the value "
@@ -76,7 +77,7 @@ def _fill_value(X: Array, theta: Array, names: list[str], degree: int) -> str:
 def _cancelling(X: Array, theta: Array, names: list[str], degree: int) -> str:
     """The optimizer saw easier columns. In the user's own, a logit may be the small
     difference of huge terms, and so have few of its digits left."""
-    typical = np.sort(abs(X[:: 1 + len(X) // 8]), axis=0)[-2]  # the largest may be a freak
+    typical = np.sort(abs(_few_rows(X)), axis=0)[-2]  # the largest may be a freak
     terms = abs(typical * np.atleast_2d(theta[1:].T)).max(axis=0)
     if terms.max() < HUGE:
         return ""
@@ -139,3 +140,7 @@ def _learned_nothing(
         f"was kept, with a validation loss of {ours:.3g} where {best:.3g} is to be had. "
         "Try standardize=True, or more patience."
     )
+
+
+def _few_rows(X: Array) -> Array:
+    return X[:: 1 + len(X) // 16]

@@ -166,7 +166,7 @@ def test_a_plan_ends_with_the_best_curvature_that_fits_in_memory(m, n, K, first,
         sizes == sorted(sizes) and min(sizes[1:]) > min(n, m - 1) and samples[-1] is problem
     )
     assert list(lengths) == sorted(lengths) and lengths[0] > 1 and lengths[-1] < 100
-    assert (lengths[0] == lengths[-1]) == (first is diagonal)  # or else the rounds lengthen
+    assert (lengths[1] == lengths[-1]) == (first is diagonal)  # or the rounds lengthen
     assert (sizes[0] < m) == (m > 5000)
 
 

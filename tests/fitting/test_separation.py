@@ -142,7 +142,7 @@ def test_the_search_needs_a_finished_fit_of_at_most_3000_coefficients(monkeypatc
 
 @pytest.mark.parametrize("unit", [1e-9, 1e9])
 def test_a_column_whose_rows_are_all_ruled_out_may_still_pull_both_ways(unit):
-    """The second column is 0 in the live rows, but each way it harms one of the last two."""
+    """Column 2 is 0 in the live rows, but each way it harms one of the last two."""
     rows = [[0, 0], [0, 0], [1, 0], [1, 0], [-20, unit], [40, unit]]
     problem = problem_of(rows, [0, 1, 0, 1, 0, 1])
     assert not is_separated(problem, np.array([0, 1, 5 / unit]))

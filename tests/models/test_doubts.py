@@ -276,3 +276,11 @@ def test_a_loose_tolerance_does_not_hide_a_fill_value():
     with pytest.warns(ConvergenceWarning, match="fill value"):
         model = LogisticRegression(1, tol=0.01).fit(np.r_[x, [[1e20]]], np.r_[y, 1])
     assert model.result_.converged
+
+
+def test_standardizing_does_not_hide_one_and_rounding_is_not_one():
+    model = LogisticRegression(1, standardize=True)
+    with pytest.warns(ConvergenceWarning, match="fill value"):
+        model.fit(np.r_[x, [[1e20]]], np.r_[y, 1])
+    doses = np.tile([0.3, 0.1 + 0.2, 0.6], 4)
+    assert model.fit(doses, y).result_.converged
