@@ -4,6 +4,7 @@ import numpy as np
 
 from ..features import polynomial_names
 from ..fitting.problem import Problem
+from ..objectives import logits
 from ..optimize import Result
 from ..support.aliases import Array
 from ..support.logbook import went_uphill
@@ -77,8 +78,11 @@ def _fill_value(X: Array, names: list[str], degree: int) -> str:
 def _cancelling(X: Array, theta: Array, names: list[str], degree: int) -> str:
     """The optimizer saw easier columns. In the user's own, a logit may be the small
     difference of huge terms, and so have few of its digits left."""
-    typical = np.sort(abs(_few_rows(X)), axis=0)[-2]  # the largest may be a freak
-    terms = abs(typical * np.atleast_2d(theta[1:].T)).max(axis=0)
+    rows = _few_rows(X)
+    # Rounding does no harm to a logit that is itself large.
+    rows = rows[abs(logits(rows, theta)).reshape(len(rows), -1).max(axis=1) < np.sqrt(HUGE)]
+    weights = abs(theta[1:]).reshape(X.shape[1], -1).max(axis=1)
+    terms = abs(rows).max(axis=0, initial=0) * weights
     if terms.max() < HUGE:
         return ""
     return (

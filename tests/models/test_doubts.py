@@ -284,3 +284,8 @@ def test_standardizing_does_not_hide_one_and_rounding_is_not_one():
         model.fit(np.r_[x, [[1e20]]], np.r_[y, 1])
     doses = np.tile([0.3, 0.1 + 0.2, 0.6], 4)
     assert model.fit(doses, y).result_.converged
+
+
+def test_a_huge_logit_in_which_nothing_cancels_is_no_cause_for_doubt():
+    X = np.r_[x, 10.0 ** np.c_[2:17]]
+    assert LogisticRegression().fit(X, np.r_[y, [1] * 15]).coef_ == approx(SLOPE)
