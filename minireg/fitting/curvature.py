@@ -55,8 +55,8 @@ def by_class(problem: Problem, theta: Array) -> Operator:
     least = problem.penalty.max() / (1 + np.einsum("ij,ij->i", X, X))
     for slopes in _own_slopes(problem, _probabilities(problem, theta)).T:
         kept = slopes >= np.minimum(least, slopes.mean() / 20)
-        R = inverse_root(_block(problem, X if kept.all() else X[kept], slopes[kept]))
-        roots.append(R)
+        rows = kept if kept.mean() < 0.5 else slice(None)  # or it is not worth a copy
+        roots.append(inverse_root(_block(problem, X[rows], slopes[rows])))
 
     def divide(g: Array) -> Array:
         pairs = zip(roots, g.reshape(len(g), -1).T, strict=True)

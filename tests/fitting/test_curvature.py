@@ -103,10 +103,15 @@ def test_a_large_tables_parts_add_up_to_the_whole_objective(K, weighted):
     assert_allclose(problem.objective()(theta)[1], gradient, rtol=0, atol=1e-13)
 
 
-@pytest.mark.parametrize("l2, skipped", [(0, 0), (0.006, 0), (0.007, 1), (1e6, 1)])
-def test_by_class_skips_only_a_sure_row_that_curves_less_than_the_penalty(l2, skipped):
-    """The last row's curvature is p (1 - p) (1 + 3^2), which is 0.0061."""
-    X, theta, g = np.c_[[0, 0.1, -0.2, 3]], np.array([0.1, -2.5]), np.array([1.0, 2])
-    H = by_definition(X[: 4 - skipped], theta, l2) * (4 - skipped) / 4
-    move = by_class(Problem(X, np.array([0, 1, 1, 0]), 1, l2), theta)(g)
-    assert_allclose(H @ move, g)
+@pytest.mark.parametrize(
+    "l2, sure, skipped",
+    [(0, 4, 0), (0.006, 4, 0), (0.007, 4, 4), (1e6, 4, 4), (0.007, 3, 0)],
+)
+def test_by_class_skips_a_sure_majority_that_curves_less_than_the_penalty(
+    l2, sure, skipped
+):
+    """A sure row's curvature is p (1 - p) (1 + 3^2), which is 0.0061."""
+    X, m = np.c_[[0, 0.1, -0.2] + [3] * sure], 3 + sure
+    theta, g = np.array([0.1, -2.5]), np.array([1.0, 2])
+    H = by_definition(X[: m - skipped], theta, l2) * (m - skipped) / m
+    assert_allclose(H @ by_class(Problem(X, np.arange(m) % 2, 1, l2), theta)(g), g)
