@@ -50,6 +50,10 @@ def run(tmp_path, monkeypatch, capsys):
         with np.errstate(**np.geterr()), warnings.catch_warnings(record=True) as caught:
             for category in UserWarning, RuntimeWarning:
                 warnings.simplefilter("always", category)
+            # An old matplotlib's use of a new pyparsing is not ours to mend.
+            warnings.filterwarnings(
+                "ignore", "", DeprecationWarning, "matplotlib|pyparsing"
+            )
             variables = runpy.run_path(str(path), run_name="__main__")
         printed = capsys.readouterr()
         assert not [str(warning.message) for warning in caught] and not printed.err
