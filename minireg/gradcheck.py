@@ -68,7 +68,7 @@ def numerical_gradient(
     return gradient
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class GradientReport:
     """The worst entry found. The true slope is within `margin` of `numerical`."""
 

@@ -77,12 +77,13 @@ def cancellation(X: Array, theta: Array, term_names: list[str]) -> str | None:
     """Catastrophic cancellation. The solver saw transformed columns. In the user's own, a
     logit may be the small difference of huge terms, and have few of its digits left."""
     rows = _some_rows(X)
-    weights = abs(theta[1:]).reshape(X.shape[1], -1).max(axis=1)
+    theta = theta.reshape(len(theta), -1)  # a column for each logit, even if there is one
+    weights = abs(theta[1:]).max(axis=1)
     sizes = abs(rows) * weights  # of what each term adds to a logit
     if sizes.max() < HUGE_TERM:
         return None
     # Rounding does no harm to a logit that is itself large.
-    logit_sizes = abs(logits(rows, theta)).reshape(len(rows), -1).max(axis=1)
+    logit_sizes = abs(logits(rows, theta)).max(axis=1)
     largest = sizes[logit_sizes < np.sqrt(HUGE_TERM)].max(axis=0, initial=0)
     if largest.max() < HUGE_TERM:
         return None
@@ -102,7 +103,7 @@ def stopped_too_soon(
     kept = validation.mean_loss(result.theta)
     class_shares = np.bincount(problem.y, problem.shares.ravel())
     baseline = -validation.shares.ravel() @ np.log(class_shares[validation.y])
-    if kept >= 1.05 * reachable > 0 and baseline - kept <= (baseline - reachable) / 3:
+    if kept >= 1.05 * reachable and baseline - kept <= (baseline - reachable) / 3:
         return (
             "Stopped early having learned next to nothing: iteration "
             f"{result.best_iteration} was kept, with a validation loss of {kept:.3g} where "

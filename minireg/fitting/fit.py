@@ -81,7 +81,7 @@ def fit(
 
     # 2. Solve: minimize the cost. Without a penalty or early stopping it has no minimum if
     # the classes are separated. If we know that already, we do not go far.
-    is_unregularized = problem.l2 == 0 and validation is None
+    is_unregularized = not problem.l2 and validation is None
     is_known_to_be_separated = is_unregularized and has_separated_rare_class(transformed)
     if is_known_to_be_separated and settings.is_preconditioned:
         settings = replace(settings, max_iter=min(settings.max_iter, 200))
@@ -102,7 +102,7 @@ def fit(
     # Do the columns give a reason not to trust the weights?
     is_optimum = is_unregularized and result.converged
     collinear = _collinear_columns(problem, by_default) if is_optimum else []
-    term_names = polynomial_names(names, settings.degree) if settings.degree > 1 else names
+    term_names = polynomial_names(names, settings.degree) if settings.has_powers else names
     fitted = Fit(problem, result, solution, by_default, collinear)
     fitted = replace(
         fitted, column_fault=_column_fault(fitted, settings, names, term_names)
@@ -153,7 +153,7 @@ def _solved_by_default(
     """What the default solver reaches, where we need that to judge another solver's fit."""
     is_loose = settings.tol is not None and settings.tol > solver.default_tol(problem)
     if validation is None:  # is there an optimum, and was it reached?
-        is_needed = problem.l2 == 0 and (is_loose or not settings.is_preconditioned)
+        is_needed = not problem.l2 and (is_loose or not settings.is_preconditioned)
     else:  # on raw columns, gradient descent may run out of patience before it gets going
         is_raw = not (settings.is_preconditioned or settings.standardize)
         is_needed = is_raw and solution.result.stopped_early
@@ -185,9 +185,8 @@ def _collinear_columns(problem: Problem, by_default: Solution) -> list[int]:
     m, n = problem.X.shape
     if n > MAX_ORTHOGONALIZED:
         return []
-    is_orthogonalized = n < m
     Z, restore = by_default.problem.X, by_default.restore
-    if not is_orthogonalized:
+    if n >= m:  # the one case in which the default solver's columns are not orthogonalized
         Z, restore = orthogonalized(problem.X)
     has_weight = restore(np.eye(Z.shape[1] + 1))[1:].any(axis=1)
     return np.flatnonzero(~has_weight).tolist()
@@ -199,7 +198,7 @@ def _column_fault(
     """A sign in the columns that the solver may have missed the optimum."""
     problem, result, message = fitted.problem, fitted.result, None
     # A penalty on standardized terms keeps the powers' tiny differences from mattering.
-    if settings.degree > 1 and not (settings.standardize and problem.l2):
+    if settings.has_powers and not (settings.standardize and problem.l2):
         # The loss should be the same in the user's columns as in the transformed ones. If
         # rounding already shows there, we ask for more variation.
         discrepancy = abs(problem.mean_loss(result.theta) - fitted.solution.mean_loss)

@@ -41,9 +41,9 @@ def plain_hessian(problem: Problem, p: Array) -> Array:
 
 def hessian(problem: Problem, p: Array) -> Array:
     """In the order of theta.ravel(): term by term, and class by class within a term."""
-    X, n_terms, K = problem.X, problem.X.shape[1] + 1, problem.n_logits
-    if K == 1:
-        return diagonal_block(problem, X, logit_curvatures(problem, p)[:, 0])
+    X, n_terms, K = problem.X, problem.n_terms, problem.n_logits
+    if problem.is_logistic:
+        return diagonal_block(problem, X, logit_curvatures(problem, p).ravel())
 
     # Where k is not l, a row adds -(p_k x)(p_l x) / m. So let v list every p_k x_j.
     H, factors = np.zeros((n_terms * K, n_terms * K)), np.sqrt(problem.shares) * p
@@ -51,8 +51,8 @@ def hessian(problem: Problem, p: Array) -> Array:
         v = np.empty((n_terms, K, len(X[rows])))
         v[0] = factors[rows].T  # the intercept's x is 1
         v[1:] = X[rows].T[:, None] * v[0]
-        v = v.reshape(len(H), -1)
-        H -= v @ v.T
+        V = v.reshape(len(H), -1)  # a column for each row's v
+        H -= V @ V.T
 
     # 1 - p_k is the sum of the other p_l, so block [k, k] is minus the other blocks [k, l].
     by_term_and_class = H.reshape(n_terms, K, n_terms, K)
@@ -65,7 +65,7 @@ def hessian(problem: Problem, p: Array) -> Array:
 
 def logit_curvatures(problem: Problem, p: Array) -> Array:
     """(m, n_logits): p (1 - p) / m, the loss's second derivative in each logit."""
-    if problem.n_logits == 1:
+    if problem.is_logistic:
         return problem.shares * p[:, 1:] * p[:, :1]
     one_minus_p = p @ (1 - np.eye(p.shape[1]))  # as a sum, it is accurate where p is near 1
     return problem.shares * p * one_minus_p
@@ -73,7 +73,7 @@ def logit_curvatures(problem: Problem, p: Array) -> Array:
 
 def diagonal_block(problem: Problem, X: Array, curvatures: Array) -> Array:
     """Block [k, k], from some rows X and their curvatures in class k's logit."""
-    H = np.zeros((X.shape[1] + 1, X.shape[1] + 1))
+    H = np.zeros((problem.n_terms, problem.n_terms))
     H[0, 0] = curvatures.sum()  # the intercept's x is 1
     H[0, 1:] = H[1:, 0] = curvatures @ X
     for rows in batches(len(X)):
@@ -83,7 +83,7 @@ def diagonal_block(problem: Problem, X: Array, curvatures: Array) -> Array:
 
 
 def _with_penalty(H: Array, problem: Problem, n_intercepts: int) -> Array:
-    diagonal = H.reshape(-1)[:: len(H) + 1]  # a view
+    diagonal = H.ravel()[:: len(H) + 1]  # a view
     diagonal[n_intercepts:] += problem.penalty_curvature
     return H
 

@@ -17,14 +17,8 @@ from collections.abc import Callable
 import numpy as np
 
 from ..optimize.newton import inverse_cholesky
-from ..support.aliases import Array, Operator
-from .hessian import (
-    batches,
-    diagonal_block,
-    hessian,
-    logit_curvatures,
-    probabilities,
-)
+from ..support.aliases import Array, Mask, Operator
+from .hessian import batches, diagonal_block, hessian, logit_curvatures, probabilities
 from .problem import Problem
 
 Preconditioner = Callable[[Problem, Array], Operator]  # (problem, theta) -> M
@@ -38,16 +32,14 @@ def full(problem: Problem, theta: Array) -> Operator:
 
 
 def block_diagonal(problem: Problem, theta: Array) -> Operator:
-    X, n_terms = problem.X, len(theta)
+    X, n_terms = problem.X, problem.n_terms
     all_curvatures = logit_curvatures(problem, _floored_probabilities(problem, theta))
-    # Many rows are nearly certain about a class. To save time we skip such a row, if it
-    # adds less to the class's block than the penalty does.
-    squared_lengths = 1 + np.einsum("ij,ij->i", X, X)
-    negligible = problem.penalty_curvature / squared_lengths
+    # A row adds (its curvature) * |x|^2 to the trace of a block. At this curvature, that
+    # is as much as the penalty adds to one entry.
+    negligible = problem.penalty_curvature / (1 + np.einsum("ij,ij->i", X, X))
     R = np.empty((problem.n_logits, n_terms, n_terms))  # one for each class
     for k, curvatures in enumerate(all_curvatures.T):
-        needed = curvatures >= np.minimum(negligible, curvatures.mean() / 20)
-        rows = needed if needed.mean() < 0.5 else slice(None)  # or it is not worth a copy
+        rows = uncertain_rows(curvatures, negligible)
         R[k] = inverse_cholesky(diagonal_block(problem, X[rows], curvatures[rows]))
 
     def M(g: Array) -> Array:
@@ -56,6 +48,13 @@ def block_diagonal(problem: Problem, theta: Array) -> Operator:
         return problem.sum_to_zero(moves.T.reshape(g.shape))
 
     return M
+
+
+def uncertain_rows(curvatures: Array, negligible: Array) -> Mask | slice:
+    """Many rows are nearly certain about a class, and add next to nothing to its block. To
+    save time we skip those whose curvature is negligible, and far below the average too."""
+    needed = curvatures >= np.minimum(negligible, 0.05 * curvatures.mean())
+    return needed if needed.mean() < 0.5 else slice(None)  # or it is not worth a copy
 
 
 def diagonal(problem: Problem, theta: Array) -> Operator:

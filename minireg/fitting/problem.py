@@ -27,6 +27,22 @@ class Problem:
     l2: float = 0.0
     sample_weight: Array | None = None
 
+    @property
+    def is_logistic(self) -> bool:
+        return self.n_logits == 1
+
+    @property
+    def n_classes(self) -> int:
+        return 2 if self.is_logistic else self.n_logits
+
+    @property
+    def n_terms(self) -> int:
+        return self.X.shape[1] + 1
+
+    @property
+    def n_parameters(self) -> int:
+        return self.n_terms * self.n_logits
+
     @cached_property
     def total_weight(self) -> float:
         """The m of the formulas: a row of weight w counts as w rows."""
@@ -46,12 +62,11 @@ class Problem:
 
     @property
     def loss(self) -> Loss:
-        return logistic_loss if self.n_logits == 1 else softmax_loss
+        return logistic_loss if self.is_logistic else softmax_loss
 
     def zeros(self) -> Array:
         """The usual starting point, which has the shape of every theta."""
-        n = self.X.shape[1]
-        return np.zeros(n + 1 if self.n_logits == 1 else (n + 1, self.n_logits))
+        return np.zeros(self.n_terms if self.is_logistic else (self.n_terms, self.n_logits))
 
     def mean_loss(self, theta: Array) -> float:
         """The cross-entropy, without the penalty."""
@@ -77,18 +92,15 @@ class Problem:
     def class_logits(self, theta: Array) -> Array:
         """(m, K), with a column for every class, also in logistic regression."""
         z = logits(self.X, theta)
-        return np.array([np.zeros(len(z)), z]).T if self.n_logits == 1 else z
+        return np.array([np.zeros(len(z)), z]).T if self.is_logistic else z
 
     def sum_to_zero(self, theta: Array) -> Array:
         """Adding the same vector to every class's weights changes no softmax probability.
         Of all those equal fits we pick the one whose weights sum to zero over the classes,
         which also has the smallest penalty."""
-        return theta if self.n_logits == 1 else theta @ self._centring
-
-    @cached_property
-    def _centring(self) -> Array:
-        """The matrix that subtracts from each class's weight the mean over the classes."""
-        return np.eye(self.n_logits) - 1 / self.n_logits
+        if self.is_logistic:
+            return theta
+        return theta - theta.sum(axis=-1, keepdims=True) / self.n_logits
 
     def rows(self, chosen: Integers | slice) -> "Problem":
         """Some of the rows, with l2 scaled so that l2 / m stays the same."""

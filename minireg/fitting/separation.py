@@ -18,7 +18,7 @@ True
 import numpy as np
 
 from ..support.aliases import Array, Mask
-from .hessian import hessian, probabilities
+from .hessian import hessian
 from .problem import Problem
 from .settings import Settings
 from .solver import is_completely_separated, solve
@@ -59,10 +59,11 @@ def has_separated_rare_class(problem: Problem) -> bool:
     A class with fewer rows than terms can usually be cut off from all the rest by a plane.
     That is separation, and a small logistic regression is enough to find it.
     """
-    if problem.n_logits < 3 or problem.zeros().size <= MANY_PARAMETERS:
+    if problem.n_classes == 2 or problem.n_parameters <= MANY_PARAMETERS:
         return False
-    sizes, n_terms = np.bincount(problem.y), problem.X.shape[1] + 1
-    for k in np.argsort(sizes)[: (sizes < n_terms).sum()]:  # the rarest first
+    sizes = np.bincount(problem.y)
+    rarest_first = np.argsort(sizes)
+    for k in rarest_first[sizes[rarest_first] < problem.n_terms]:
         against_the_rest = Problem(problem.X, (problem.y == k).astype(np.intp), n_logits=1)
         result = solve(against_the_rest, against_the_rest.zeros(), Settings(), None)
         if is_completely_separated(against_the_rest, result.value):
@@ -77,27 +78,47 @@ def margins(problem: Problem, theta: Array) -> Array:
 
 
 def candidate_direction(problem: Problem, possible: Mask, theta: Array) -> Array:
-    """The direction nearest to theta that gives a row's possible classes equal logits."""
-    problem = Problem(problem.X, problem.y, problem.n_logits)  # weights play no part
-    # v . H v measures how far a direction v moves the margins of the possible classes,
-    # and v . G v how far it moves all the margins.
-    H = hessian(problem, possible / possible.sum(axis=1, keepdims=True))
-    G = hessian(problem, probabilities(problem, problem.zeros()))
+    """The part of theta that does nothing but rule classes out.
 
-    # 1. Remove the columns' units: by H where we can, as one far row would dominate G.
+    Where two classes are both possible in a row, the fit has found the right margin between
+    them, and a separating direction must leave it alone. So the direction has to give those
+    classes equal logits. Of all such directions, we take the one whose logits are nearest
+    to theta's, by least squares.
+
+    Here both classes are possible at x = 0, so the logit there, the intercept, has to be 0:
+
+    >>> problem = Problem(np.array([[0.0], [0], [1]]), np.array([0, 1, 1]), n_logits=1)
+    >>> possible = np.array([[True, True], [True, True], [False, True]])
+    >>> abs(candidate_direction(problem, possible, np.array([2.0, 30.0]))).round(6)
+    array([ 0., 32.])
+    """
+    H = _logit_variance(problem, among=possible)
+    G = _logit_variance(problem, among=np.ones_like(possible))
+
+    # 1. Equal logits have no variance, so the directions that we want are H's null space.
+    # We remove the columns' units first: by H where we can, as one far row dominates G.
     scale = np.sqrt(np.where(H.diagonal(), H.diagonal(), G.diagonal()))
     scale[scale == 0] = np.inf  # a constant column
-
-    # 2. The directions that we want are H's null space: its eigenvectors of eigenvalue 0.
     eigenvalues, eigenvectors = np.linalg.eigh(H / scale / scale[:, None])
     null = eigenvectors.T[eigenvalues <= ZERO_EIGENVALUE * eigenvalues.max()] / scale
     null = problem.sum_to_zero(null.reshape(-1, *theta.shape)).reshape(null.shape)
 
-    # 3. Make them orthonormal as G measures it, and drop those that move no margin at all.
-    squared_lengths, combinations = np.linalg.eigh(null @ G @ null.T)
-    moves = squared_lengths > ZERO_MARGIN
-    basis = (combinations[:, moves] / np.sqrt(squared_lengths[moves])).T @ null
+    # 2. We want the combination v = c @ null with the least (theta - v) @ G @ (theta - v).
+    # Its normal equations are A @ c = b. An eigenvector of A whose eigenvalue is 0 changes
+    # no margin at all, so we solve them in the other eigenvectors (the pseudoinverse).
+    A, b = null @ G @ null.T, null @ (G @ theta.ravel())
+    eigenvalues, eigenvectors = np.linalg.eigh(A)
+    kept = eigenvalues > ZERO_MARGIN
+    c = eigenvectors[:, kept] @ (b @ eigenvectors[:, kept] / eigenvalues[kept])
+    return (c @ null).reshape(theta.shape)
 
-    # 4. Project theta onto them.
-    coordinates = basis @ (G @ theta.ravel())
-    return (coordinates @ basis).reshape(theta.shape)
+
+def _logit_variance(problem: Problem, among: Mask) -> Array:
+    """The matrix H for which v @ H @ v says how much the logits of v differ: their variance
+    `among` some classes of each row, averaged over the rows.
+
+    The Hessian's diag(p) - outer(p, p) is the formula of a variance under probabilities p.
+    So H is the Hessian where those classes are equally likely.
+    """
+    unweighted = Problem(problem.X, problem.y, problem.n_logits)
+    return hessian(unweighted, among / among.sum(axis=1, keepdims=True))

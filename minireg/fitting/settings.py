@@ -38,6 +38,10 @@ class Settings:
         check_limits(0 if self.tol is None else self.tol, self.max_iter, self.patience)
 
     @property
+    def has_powers(self) -> bool:
+        return self.degree > 1
+
+    @property
     def is_preconditioned(self) -> bool:
         """Gradient descent, and a learner's own optimizer, get no help from the Hessian."""
         return self.solver in ("cg", "newton")

@@ -40,7 +40,7 @@ MAX_NEWTON_PARAMETERS = 5000  # the Hessian then takes 200 MB
 FEW_PARAMETERS = 100  # up to here, the full Hessian costs no more than a few steps
 MANY_COLUMNS = 150  # beyond here, even one class's block costs many steps
 LONG_ROUND = 50  # steps
-SAMPLE_ROWS = 2000  # to estimate the Hessian from, at the least
+ONE_ROW_IN = 16  # a long table's first sample is this part of it
 HESSIAN_MEMORY = 7e6  # floats that M may always take
 LOOSEST_DEFAULT_TOL = 1e-6
 
@@ -80,7 +80,7 @@ def solve(
     recorder = Recorder(problem.objective(), theta0, settings.keep_path, settings.verbose)
     start = Step(theta0, *recorder.counted_f(theta0))
     # At 0 the cost is log K. A warm start may be worse, as when a sample missed an outlier.
-    if is_warm and not start.value < math.log(max(2, problem.n_logits)):
+    if is_warm and not start.value < math.log(problem.n_classes):
         return solve(problem, problem.zeros(), settings, early_stopping)
     steps = preconditioned_cg(recorder.counted_f, start, problem, rounds, tol)
     result = run(steps, tol, settings.max_iter, early_stopping, recorder)
@@ -127,21 +127,18 @@ def preconditioned_cg(
         del M, steps  # to make room for the next M
 
 
-def schedule(
-    problem: Problem, stops_early: bool = False, is_warm: bool = False
-) -> Iterator[Round]:
+def schedule(problem: Problem, stops_early: bool, is_warm: bool) -> Iterator[Round]:
     """Which preconditioner each round uses, from which rows, and for how many steps.
 
     The Hessian changes most during the first steps, so the first rounds are the shortest.
     The lengths were chosen by timing. They change the speed, and not the answer.
     """
-    m, n_terms = len(problem.y), problem.X.shape[1] + 1
-    n_rows = max(SAMPLE_ROWS, 30 * n_terms, m // 16)
+    n_rows = max(enough_rows(problem.n_terms), len(problem.y) // ONE_ROW_IN)
     # The diagonal is cheap, and on well scaled columns it is enough. Early stopping also
     # starts with it, because a single Newton step may already overfit.
-    if n_terms > MANY_COLUMNS or stops_early:
+    if problem.n_terms > MANY_COLUMNS or stops_early:
         yield Round(diagonal, problem, 30)
-    if n_terms * problem.n_logits <= FEW_PARAMETERS:
+    if problem.n_parameters <= FEW_PARAMETERS:
         yield from _rounds_for_few_parameters(problem, n_rows, is_warm)
     else:
         yield from _rounds_for_many_parameters(problem, n_rows)
@@ -159,8 +156,8 @@ def _rounds_for_few_parameters(
 
 def _rounds_for_many_parameters(problem: Problem, n_rows: int) -> Iterator[Round]:
     """The full Hessian is expensive, so we approximate it, and keep each M for longer."""
-    n_terms, memory = problem.X.shape[1] + 1, max(HESSIAN_MEMORY, problem.X.size)
-    n_parameters = n_terms * problem.n_logits
+    n_terms, n_parameters = problem.n_terms, problem.n_parameters
+    memory = max(HESSIAN_MEMORY, problem.X.size)
     cheap = block_diagonal if n_terms * n_parameters <= memory else diagonal
     best = full if n_parameters**2 <= memory else cheap
 
@@ -171,6 +168,11 @@ def _rounds_for_many_parameters(problem: Problem, n_rows: int) -> Iterator[Round
     for preconditioner in chain([cheap] * 3, repeat(best)):
         n_rows *= 2
         yield Round(preconditioner, sample_of(problem, n_rows), LONG_ROUND)
+
+
+def enough_rows(n_unknowns: int) -> int:
+    """For a sample from which so many numbers are to be estimated."""
+    return max(2000, 30 * n_unknowns)
 
 
 def sample_of(problem: Problem, n_rows: int) -> Problem:
@@ -209,4 +211,4 @@ def is_provably_close(problem: Problem, step: Step, tol: float) -> bool:
 def is_completely_separated(problem: Problem, cost: float) -> bool:
     """A misclassified row adds at least log(2) / m to the cost. Far below that, every row
     is right, and without a penalty larger weights would lower the cost for ever."""
-    return problem.l2 == 0 and cost < 0.01 * problem.shares.min()
+    return not problem.l2 and cost < 0.01 * problem.shares.min()

@@ -32,7 +32,7 @@ def transform(
     X, (m, n) = problem.X, problem.X.shape
     # A penalty or early stopping shares a weight among collinear columns, so all of them
     # must stay. They also stay in a table with more columns than rows.
-    may_drop_columns = problem.l2 == 0 and not stops_early and n < m
+    may_drop_columns = not (problem.l2 or stops_early) and n < m
     if may_drop_columns and n <= MAX_ORTHOGONALIZED and settings.is_preconditioned:
         return orthogonalized(X)  # standardizing first would change nothing
 
@@ -41,11 +41,19 @@ def transform(
         X, unstandardize = standardized(X, problem.sample_weight)
     if not settings.is_preconditioned:
         return X, unstandardize
-    Z, restore = in_row_space(X) if n > 2 * m else centred(X)
-    if n > 2 * m and problem.l2 == 0 and np.linalg.matrix_rank(Z) < m:
-        # Some directions of Z are only rounding, and nothing would stop the fit using them.
-        Z, restore = centred(X)
+    Z, restore = _fewer_or_centred_columns(X, problem.l2)
     return Z, lambda theta: unstandardize(restore(theta))
+
+
+def _fewer_or_centred_columns(X: Array, l2: float) -> tuple[Array, Restore]:
+    m, n = X.shape
+    if n > 2 * m:
+        Z, restore = in_row_space(X)
+        # If Z's rank is below m, some of its directions are only rounding error. Nothing
+        # but a penalty would stop the fit from using those.
+        if l2 or np.linalg.matrix_rank(Z) == m:
+            return Z, restore
+    return centred(X)
 
 
 def centred(X: Array) -> tuple[Array, Restore]:

@@ -33,9 +33,10 @@ def solve(
     def with_size(step: Step) -> Step:
         """A column in tiny units has a tiny gradient, however far away the optimum is. So
         we measure the gradient that standardized columns would have."""
-        g = np.reshape(step.gradient, (len(theta0), -1))
+        g = np.reshape(step.gradient, (problem.n_terms, problem.n_logits))
         in_weights = (g[1:] - np.outer(mean, g[0])) / scale[:, None]
-        return Step(*step[:3], float(max(abs(g[0]).max(), abs(in_weights).max())))
+        size = max(abs(g[0]).max(), abs(in_weights).max())
+        return step._replace(gradient_size=float(size))
 
     recorder = Recorder(problem.objective(), theta0, settings.keep_path, settings.verbose)
     steps = map(with_size, checked_steps(optimizer, recorder.counted_f, theta0))
@@ -51,5 +52,5 @@ def lipschitz_constant(problem: Problem) -> float:
     """
     x = np.column_stack([np.ones(len(problem.y)), problem.X])
     x *= np.sqrt(problem.shares)
-    of_the_loss = np.linalg.norm(x, ord=2) ** 2 / (4 if problem.n_logits == 1 else 2)
+    of_the_loss = np.linalg.norm(x, ord=2) ** 2 / (4 if problem.is_logistic else 2)
     return float(of_the_loss + problem.penalty_curvature)

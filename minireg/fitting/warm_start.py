@@ -16,13 +16,13 @@ import numpy as np
 from ..support.aliases import Array
 from .problem import Problem
 from .settings import Settings
-from .solver import SAMPLE_ROWS, sample_of, solve
+from .solver import ONE_ROW_IN, enough_rows, sample_of, solve
 
 
 def from_a_sample(problem: Problem) -> Array:
-    """A few steps on a sixteenth of the rows, if that is plenty of rows; or else 0."""
-    start, n_rows = problem.zeros(), len(problem.y) // 16
-    if n_rows < max(SAMPLE_ROWS, 30 * start.size):
+    """A few steps on a small part of the rows, if that part is enough; or else 0."""
+    start, n_rows = problem.zeros(), len(problem.y) // ONE_ROW_IN
+    if n_rows < enough_rows(problem.n_parameters):
         return start
     sample = sample_of(problem, n_rows)
     if sample is problem:

@@ -29,8 +29,8 @@ def covariances(problem: Problem, theta: Array, restore: Restore) -> Array:
     # The covariance is R.T @ R, so theta varies as a random combination of the rows of R.
     # Whatever linear map we apply to theta, we apply to each of those rows.
     R = inverse_cholesky(information)
-    rows = problem.sum_to_zero(R.reshape(len(R), len(theta), -1))
+    rows = problem.sum_to_zero(R.reshape(len(R), problem.n_terms, problem.n_logits))
     rows = np.array([restore(row) for row in rows])  # indexed by row, term and class
-    if problem.n_logits == 1:  # class 0's weights are held at 0, so they do not vary
+    if problem.is_logistic:  # class 0's weights are held at 0, so they do not vary
         rows = np.concatenate([np.zeros_like(rows), rows], axis=2)
     return np.einsum("rjk,rjl->jkl", rows, rows)  # R.T @ R, within each term j

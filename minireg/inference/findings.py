@@ -10,13 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..fitting.fit import Fit
-from ..fitting.transforms import MAX_ORTHOGONALIZED
 from ..support.aliases import Array
 from .covariance import covariances
 from .fingerprint import fingerprint
 from .likelihood import Likelihood
 
-MAX_COEFFICIENTS = 1000  # that are given standard errors
+MAX_COEFFICIENTS = 1000  # with standard errors; keep it within MAX_ORTHOGONALIZED
 CLOSE_ENOUGH = 0.005  # standard errors from the optimum
 
 
@@ -30,14 +29,12 @@ class Findings:
 
 def findings(fit: Fit) -> Findings:
     problem, m = fit.problem, float(fit.problem.total_weight)
-    n_columns, n_classes = problem.X.shape[1], max(2, problem.n_logits)
-    n_free = (1 + n_columns - len(fit.collinear)) * (n_classes - 1)
+    n_free = (problem.n_terms - len(fit.collinear)) * (problem.n_classes - 1)
     reason = why_not_maximum_likelihood(fit)
-    rows = None if reason else fingerprint(problem, n_classes)
+    rows = None if reason else fingerprint(problem)
     likelihood = Likelihood(-m * fit.solution.mean_loss, m, n_free, rows, reason)
 
-    n_coefficients = (1 + n_columns) * (n_classes - 1)
-    if not reason and (n_columns > MAX_ORTHOGONALIZED or n_coefficients > MAX_COEFFICIENTS):
+    if not reason and problem.n_terms * (problem.n_classes - 1) > MAX_COEFFICIENTS:
         reason = f"they are computed for at most {MAX_COEFFICIENTS:,} coefficients."
     kept_every_column = fit.solution.problem.X.shape[1] >= min(problem.X.shape)
     if not reason and fit.collinear and kept_every_column:  # so they share their weights

@@ -29,10 +29,10 @@ class Fingerprint(NamedTuple):
     absolute_sums: Array  # (n,): they bound the rounding error in class_sums
 
 
-def fingerprint(problem: Problem, n_classes: int) -> Fingerprint:
+def fingerprint(problem: Problem) -> Fingerprint:
     X, y, m = problem.X, problem.y, len(problem.y)
     weights = np.ones(m) if problem.sample_weight is None else problem.sample_weight
-    members = one_hot(y, n_classes) * weights[:, None]
+    members = one_hot(y, problem.n_classes) * weights[:, None]
     absolute_sums = weights @ abs(X)
     # Starting each term at 0 keeps one such as a timestamp apart from the intercept.
     terms = np.column_stack([np.ones(m), X])

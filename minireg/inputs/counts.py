@@ -99,7 +99,7 @@ class Sampler:
         return taken
 
     def _binomial(self, counts: Counts, p: float) -> NDArray:
-        if counts.max() < 2**31:
+        if counts.max() <= np.iinfo(np.int32).max:
             return self._legacy.binomial(counts.astype(np.int32), p)
         return np.array([self._one_binomial(n, p) for n in counts.tolist()], dtype=np.int64)
 

@@ -89,7 +89,9 @@ class Model(Estimator):
             given = examples.checked_validation(validation, training.columns)
             numbers = labels.class_numbers(given.labels, classes, "validation y")
             terms = polynomial_terms(given.X, settings.degree, problem.n_logits)
-            held_out = Problem(terms, numbers, problem.n_logits, 0.0, given.weights)
+            held_out = Problem(
+                terms, numbers, problem.n_logits, sample_weight=given.weights
+            )
         fitted = fit(problem, held_out, settings, training.columns.shown)
         return self._keep(fitted, classes, training.columns, had_trials=trials is not None)
 

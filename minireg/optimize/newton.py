@@ -28,6 +28,7 @@ from .step import Step
 
 LOOSE_C2 = 0.5  # for the curvature condition: a Newton step has about the right length
 RIDGE = 1e-15  # beside a diagonal of 1s, any smaller ridge is lost in rounding
+SADDLE_STEPS = 10.0 ** np.arange(-8, 5)  # we do not know how far away f starts to fall
 
 
 def newton(f: Objective, theta: Array, hessian: Hessian) -> Iterator[Step]:
@@ -98,6 +99,6 @@ def is_saddle(f: Objective, theta: Array, value: float, H: Array, tol: float) ->
     if eigenvalues[0] >= 0:
         return False
     direction = (eigenvectors[:, 0] / scale).reshape(theta.shape)
-    moves = (sign * t * direction for t in np.logspace(-8, 4, 13) for sign in (1, -1))
+    moves = (t * way for t in SADDLE_STEPS for way in (direction, -direction))
     level = value - NOISE * abs(value)
     return any(f(theta + move)[0] < level - tol * abs(move).sum() for move in moves)

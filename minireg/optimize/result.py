@@ -21,7 +21,7 @@ class History:
     theta: Array | None  # with keep_path=True
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class Result:
     """theta and value are those of `best_iteration`."""
 

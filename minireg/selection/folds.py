@@ -71,7 +71,9 @@ class Population(NamedTuple):
         X, _, weights, _ = self.examples(counts)
         n_logits = len(self.classes) if isinstance(model, SoftmaxRegression) else 1
         terms = polynomial_terms(X, int(model.degree), n_logits)
-        return Problem(terms, self.numbers[counts.nonzero()], n_logits, 0.0, weights)
+        return Problem(
+            terms, self.numbers[counts.nonzero()], n_logits, sample_weight=weights
+        )
 
     def weight(self, counts: Counts) -> float:
         return float(counts @ self.individual_weights)

@@ -23,7 +23,6 @@ SAFETY = 5  # errors are only estimated, so a margin allows this many times as m
 def _values_at_many_steps(f: Objective, theta: Array, j: Index) -> Array:
     """A row for each step along entry j, from the shortest to the longest. It holds h, the
     values below and above theta, and the mean of the analytic slopes at those points."""
-    value, gradient = checks.call(f, theta)
     step = 3 * max(abs(theta.item(j)), 1)
     shortest = math.ulp(theta.item(j)) if theta.item(j) else 1e-30
     rows: list[tuple[float, float, float, float]] = []
@@ -31,8 +30,6 @@ def _values_at_many_steps(f: Objective, theta: Array, j: Index) -> Array:
         below, above, h = neighbours(theta, j, step)
         (down, gradient_down), (up, gradient_up) = probe(f, below), probe(f, above)
         rows.insert(0, (h, down, up, (gradient_down.item(j) + gradient_up.item(j)) / 2))
-        if [row[1:] for row in rows[:3]] == [(value, value, gradient.item(j))] * 3:
-            break  # three steps have changed nothing, so shorter ones will not
         step /= math.pi  # irrational, so that no two steps are rounded alike
     return np.array(rows)
 

@@ -6,11 +6,12 @@ from common import hessian as by_definition
 from common import table
 from hypothesis import given
 from hypothesis import strategies as st
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_equal
 from strategies import numbers, tables
 
+from minireg import sigmoid
 from minireg.fitting.hessian import hessian, probabilities
-from minireg.fitting.preconditioners import block_diagonal, diagonal, full
+from minireg.fitting.preconditioners import block_diagonal, diagonal, full, uncertain_rows
 from minireg.fitting.problem import Problem
 
 every_preconditioner = pytest.mark.parametrize(
@@ -105,3 +106,30 @@ def test_skipping_confident_rows_loses_less_curvature_than_the_penalty_gives_eac
 def test_the_diagonal_leaves_the_weight_of_a_zero_column_as_it_is():
     problem = Problem(np.array([[0.0, 2], [0, -2]]), np.arange(2), 1)
     assert_allclose(diagonal(problem, np.zeros(3))(np.ones(3)), [4, 0, 1])
+
+
+@pytest.mark.parametrize("l2_over_curvature, is_skipped", [(0.8, False), (1.25, True)])
+def test_a_confident_row_is_skipped_once_it_adds_less_than_the_penalty(
+    l2_over_curvature, is_skipped
+):
+    X, theta = np.c_[[4.0] * 3 + [0] * 9], np.array([-8.0, 2])
+    l2 = l2_over_curvature * sigmoid(8) * sigmoid(-8)
+    M = block_diagonal(Problem(X, np.zeros(12, dtype=int), 1, l2), theta)
+    lost = by_definition(X, theta, l2) - np.linalg.inv([M(g) for g in np.eye(2)])
+    assert (np.trace(lost) > 1e-9) == is_skipped
+
+
+@pytest.mark.parametrize("n_uncertain, are_chosen", [(5, True), (95, False)])
+def test_rows_are_skipped_only_if_most_of_them_can_be(n_uncertain, are_chosen):
+    is_uncertain = np.arange(100) < n_uncertain
+    rows = uncertain_rows(np.where(is_uncertain, 0.25, 1e-9), negligible=np.ones(100))
+    assert_array_equal(np.arange(100)[rows], range(n_uncertain if are_chosen else 100))
+
+
+@given(numbers(40, -12, 0))
+def test_however_strong_the_penalty_the_rows_that_are_kept_have_most_of_the_curvature(
+    powers,
+):
+    curvatures = 10**powers
+    rows = uncertain_rows(curvatures, negligible=np.full(40, np.inf))
+    assert curvatures[rows].sum() > 0.75 * curvatures.sum()

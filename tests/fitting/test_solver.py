@@ -16,7 +16,18 @@ from strategies import tables
 from minireg import LogisticRegression, SeparationWarning, SoftmaxRegression, minimize
 from minireg.fitting.preconditioners import block_diagonal, diagonal, full
 from minireg.fitting.problem import Problem
-from minireg.fitting.solver import is_provably_close, newton_decrement, sample_of, schedule
+from minireg.fitting.settings import Settings
+from minireg.fitting.solver import (
+    Round,
+    default_tol,
+    enough_rows,
+    is_provably_close,
+    newton_decrement,
+    preconditioned_cg,
+    sample_of,
+    schedule,
+    solve,
+)
 from minireg.optimize import Step
 
 penalties = st.sampled_from([0, 1e-3, 1, 1e3])
@@ -159,7 +170,7 @@ def test_a_fit_that_rounding_stalls_is_converged_only_if_it_is_near_the_optimum(
 def scheduled(m, n, K):
     """The first thirty rounds for a table of this shape, which takes no memory."""
     problem = Problem(np.broadcast_to(1.0, (m, n)), np.arange(m) % 2, K)
-    return problem, list(islice(schedule(problem), 30))
+    return problem, list(islice(schedule(problem, False, False), 30))
 
 
 @pytest.mark.parametrize(
@@ -192,7 +203,7 @@ def test_the_first_preconditioner_is_one_that_costs_only_a_few_steps(n, K, first
 @pytest.mark.parametrize("n, K", [(3, 1), (30, 10)])
 def test_a_long_tables_first_hessian_comes_from_a_small_part_of_its_rows(n, K):
     problem = Problem(np.broadcast_to(1.0, (100_000, n)), np.arange(100_000) % 2, K)
-    assert 10 * n < len(next(schedule(problem)).sample.y) < 20_000
+    assert 10 * n < len(next(schedule(problem, False, False)).sample.y) < 20_000
 
 
 @pytest.mark.parametrize("factor, is_close", [(0.9, True), (1.1, False)])
@@ -204,3 +215,121 @@ def test_the_strong_convexity_bound_is_exact_where_only_the_penalty_curves(
     fall = factor * cost * tol**2 / 2
     step = Step(np.zeros(2), cost, np.array([0, np.sqrt(2 * 3 * fall)]))
     assert is_provably_close(problem, step, tol) == is_close
+
+
+def test_the_strong_convexity_bound_may_stop_a_fit_within_1e_8_however_small_tol_is():
+    problem = Problem(np.zeros((4, 1)), np.arange(4) % 2, 1, l2=4)
+    assert is_provably_close(problem, Step(np.zeros(2), 1.0, np.array([0, 1e-5])), tol=0)
+
+
+def test_the_decrement_is_zero_where_the_cost_and_the_gradient_are():
+    assert newton_decrement(Step(np.ones(2), 0.0, np.zeros(2)), np.asarray) == 0
+
+
+@pytest.mark.parametrize(
+    "m, K, l2, tol",
+    [(250_000, 4, 1, 1e-8), (1_000_001, 1, 1, 1e-6), (300_000, 4, 1, 1e-6)]
+    + [(2_000_000, 1, 0, 1e-8)],
+)
+def test_the_default_tol_is_that_of_the_manual(m, K, l2, tol):
+    assert default_tol(Problem(np.broadcast_to(1.0, (m, 1)), np.zeros(m), K, l2)) == tol
+
+
+def test_newton_takes_as_many_coefficients_as_its_limit(monkeypatch):
+    monkeypatch.setattr("minireg.fitting.solver.MAX_NEWTON_PARAMETERS", 2)
+    assert LogisticRegression(solver="newton").fit(x, x % 3 == 0).result_.converged
+
+
+@pytest.mark.parametrize("K", [1, 3])
+@pytest.mark.parametrize("factor", [-0.3, -0.01, 0.01, 0.3])
+def test_a_warm_start_is_used_only_if_it_is_better_than_zero(K, factor):
+    """A step from 0 towards the optimum lowers the cost, and one away from it raises it."""
+    problem = Problem(*table(0, K=max(2, K)), K, l2=1)
+    start = factor * solve(problem, problem.zeros(), Settings(), None).theta
+    first = solve(problem, start, Settings(keep_path=True), None).history.theta[0]
+    assert_allclose(first, start if factor > 0 else 0)
+
+
+def solved_in(rounds, l2, tol):
+    """The steps up to the first within tol, and the optimal cost."""
+    X, labels = table(0)
+    problem, steps = Problem(X, labels, 1, l2), []
+    f, theta = problem.objective(), problem.zeros()
+    rounds = (Round(preconditioner, problem, n_steps) for preconditioner, n_steps in rounds)
+    for step in preconditioned_cg(f, Step(theta, *f(theta)), problem, rounds, tol):
+        steps.append(step)
+        if step.gradient_size <= tol:
+            break
+    return steps, newton(X, labels, l2)[1]
+
+
+def faint(factor):
+    """A preconditioner that is right at the start, and then makes gradients seem small."""
+
+    def preconditioner(problem, theta):
+        M, first = full(problem, theta), problem.objective()(theta)[1]
+        return lambda g: M(g) * (1 if np.array_equal(g, first) else factor)
+
+    return preconditioner
+
+
+@pytest.mark.parametrize("l2", [0, 1])
+@pytest.mark.parametrize("factor, tol", [(1e-30, 1e-8), (1e-8, 1e-4)])
+def test_a_small_decrement_from_an_old_preconditioner_is_not_believed(factor, tol, l2):
+    steps, optimum = solved_in([(faint(factor), 2), *[(full, 3)] * 9], l2, tol)
+    assert steps[-1].gradient_size <= tol
+    assert steps[-1].value == approx(optimum, rel=1e-8)
+
+
+@pytest.mark.parametrize("factor, tol, is_cut", [(1e-30, 1e-8, True), (1e-4, 0.01, False)])
+def test_a_round_that_seems_converged_is_cut_short_unless_tol_is_loose(factor, tol, is_cut):
+    """The next preconditioner confirms or refutes it, so we see where that is computed."""
+    points = []
+
+    def watched(problem, theta):
+        points.append(theta)
+        return full(problem, theta)
+
+    steps, _ = solved_in([(faint(factor), 3), (watched, 3)], 0, tol)
+    assert_allclose(points[0], steps[1 if is_cut else 3].theta)
+
+
+def test_with_a_penalty_the_strong_convexity_bound_confirms_in_place_of_a_new_hessian():
+    steps, optimum = solved_in([(full, 100)], l2=1, tol=1e-8)
+    assert steps[-1].gradient_size <= 1e-8 and steps[-1].value == approx(optimum, rel=1e-14)
+
+
+def test_a_warm_start_keeps_its_first_hessian_for_longer():
+    problem = Problem(*table(0), 1)
+    cold, warm = (next(schedule(problem, False, is_warm)) for is_warm in (False, True))
+    assert warm.n_steps > cold.n_steps
+
+
+@pytest.mark.parametrize("n, is_cheap", [(40, True), (600, False)])
+def test_blocks_are_renewed_early_only_while_they_are_cheap(n, is_cheap):
+    _, rounds = scheduled(500, n, 10)
+    lengths = [each.n_steps for each in rounds if each.preconditioner is block_diagonal]
+    assert lengths == sorted(lengths) and (lengths[0] < lengths[-1]) == is_cheap
+
+
+@pytest.mark.parametrize(
+    "m, n, K, best",
+    [
+        (500, 999, 7, block_diagonal),  # 7 blocks of 1,000 by 1,000 floats are 56 MB
+        (500, 1000, 7, diagonal),
+        (91_809, 100, 30, full),  # X has 3,030^2 entries
+        (91_808, 100, 30, block_diagonal),
+    ],
+)
+def test_a_preconditioner_may_take_56_mb_or_as_much_as_x(m, n, K, best):
+    assert scheduled(m, n, K)[1][-1].preconditioner is best
+
+
+@pytest.mark.parametrize("n_unknowns", [1, 100, 10_000])
+def test_a_sample_has_many_rows_for_each_unknown(n_unknowns):
+    assert enough_rows(n_unknowns) >= 10 * n_unknowns
+
+
+def test_a_sample_of_nearly_all_the_rows_is_not_worth_drawing():
+    problem = Problem(*table(0, m=992), 1)
+    assert sample_of(problem, 900) is problem
