@@ -9,10 +9,10 @@ runs the tests. A mutant is killed only if a test that passes without it fails w
 runs ten times as long and a second more. The score is raw: mutants that change nothing,
 and those on lines that no test runs, are survivors.
 
-A mutant meets only the tests that run its line, the likeliest killers first, until it has
-had `--seconds` of them. The tests of the lessons and of `testing/` are left out, and so are
-those that start a process or take over five seconds. These short cuts can only lower the
-score. Needs `os.fork`, so not Windows.
+A mutant meets only the tests that run its line, the likeliest killers first: `--seconds` of
+them, and any others in its module's own file of tests. The tests of the lessons and of
+`testing/` are left out, and so are those that start a process or take over five seconds.
+These short cuts can only lower the score. Needs `os.fork`, so not Windows.
 """
 
 import os
@@ -116,16 +116,17 @@ def mutate(file, suite, records):
         if options.survivors and saved_state == state and earlier[number].killer:
             return earlier[number]
         mutant = planted[number]
+        if not any(runs(record, mutant) for record in records.values()):
+            mutant = mutant._replace(in_function=False)  # it may be called on import
         ranked = likeliest_first(mutant, records, kills)
-        tests = affordable(ranked, records)
+        tests = affordable(ranked, records, mutant)
         while tests and (failure := suite.first_failure(mutant, tests)):
             killer, looped = failure
             if passes_alone(killer, mutant):
                 kills[mutant.before][killer] += 1
                 return Verdict(mutant.before, killer, looped)
             del tests[killer]
-        note = f"passed {len(tests)} of {len(ranked)}" if ranked else "no test runs it"
-        return Verdict(mutant.before, None, note=note)
+        return Verdict(mutant.before, None, note=f"passed {len(tests)} of {len(ranked)}")
 
     verdicts = []
     for verdict, mutant in zip(
@@ -144,23 +145,32 @@ def likeliest_first(mutant, records, kills):
     for killers in kills.values():
         in_file.update(killers)
     words = Path(mutant.file).with_suffix("").parts[1:]
-    promise, cases = {}, Counter()
+    promise, cases, paths = {}, Counter(), Counter()
     for test, record in records.items():
         lines = record.lines.get(mutant.file, set())
-        runs_it = not lines.isdisjoint(mutant.lines)
+        runs_it = runs(record, mutant)
         if runs_it or not mutant.in_function:  # any test might use a constant
             namesake = sum(word in test.partition("::")[0] for word in words)
             odds = 10 ** (runs_it + bool(lines) + namesake)
             odds *= 1 + 10 * in_file[test] + 1000 * kills[mutant.before][test]
             cases[function := test.partition("[")[0]] += 1  # each further case tells less
-            promise[test] = odds / cases[function] / (record.seconds + 0.01)
+            paths[path := frozenset(lines)] += 1  # and so does each on the same lines
+            promise[test] = odds / (cases[function] + paths[path]) / (record.seconds + 0.01)
     return sorted(promise, key=promise.get, reverse=True)
 
 
-def affordable(tests, records):
+def runs(record, mutant):
+    return not record.lines.get(mutant.file, set()).isdisjoint(mutant.lines)
+
+
+def affordable(tests, records, mutant):
+    """The own tests of minireg/datasets/csv_layout.py are tests/datasets/test_csv*.py."""
+    module = Path(mutant.file).relative_to("minireg")
+    first_word = module.stem.strip("_").partition("_")[0]
+    own_tests = f"tests/{module.with_name('test_' + first_word)}"
     chosen, spent = {}, 0
     for test in tests:
-        if spent < options.seconds:
+        if spent < options.seconds or test.startswith(own_tests):
             chosen[test], spent = records[test], spent + records[test].seconds
     return chosen
 

@@ -192,7 +192,8 @@ def _nested(code):
 def _forget_the_project_and_replace(path, code):
     """Have the package and its tests imported afresh, with `code` for that file."""
     for name, module in list(sys.modules.items()):
-        if (getattr(module, "__dict__", {}).get("__file__") or "").startswith(os.getcwd()):
+        file = getattr(module, "__dict__", {}).get("__file__") or ""
+        if file.startswith(os.getcwd()) or name.startswith("minireg."):
             del sys.modules[name]
     get_code = SourceFileLoader.get_code
     SourceFileLoader.get_code = lambda loader, name: (
