@@ -1,6 +1,7 @@
 """Small data, and an independent Newton solver, that many tests share."""
 
 import pickle
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -37,9 +38,23 @@ def fit(X, labels=y, **arguments):
     return LogisticRegression().fit(X, labels, **arguments)
 
 
-def released(name):
-    """An object that release 0.1.0 pickled."""
-    return pickle.loads((STORED / "objects-0.1.0.pickle").read_bytes())[0][name][0]
+class Unpickler(pickle.Unpickler):
+    """NumPy 2 stores its arrays under a module name that NumPy 1.24 does not know."""
+
+    def find_class(self, module, name):
+        if np.__version__.startswith("1."):
+            module = module.replace("numpy._core", "numpy.core")
+        return super().find_class(module, name)
+
+
+def stored(release):
+    """({name: (object, its members)}, {name: probabilities}), as record.py pickled them."""
+    with open(STORED / f"objects-{release}.pickle", "rb") as file:
+        return Unpickler(file).load()
+
+
+def released(name, release="0.1.0"):
+    return stored(release)[0][name][0]
 
 
 def weights(model):
@@ -101,3 +116,14 @@ def replay(values, **options):
         return ((np.array([k]), value, np.ones(1)) for k, value in enumerate(values))
 
     return minimize(lambda t: (values[0], np.ones(1)), [0], optimizer, **options)
+
+
+def first_trials(method, f, theta, n_steps):
+    """The steps, and the move that was tried first from each of them."""
+    points, steps, trials = [], [], []
+    for step in islice(method(lambda t: points.append(t) or f(t), theta), n_steps + 1):
+        if steps:
+            trials.append(points[0] - steps[-1].theta)
+        steps.append(step)
+        points.clear()
+    return steps, trials

@@ -349,3 +349,36 @@ def test_a_point_on_the_very_edge_of_the_domain_cannot_be_checked(outside):
 
 def test_numerical_gradient_takes_a_step_that_gives_ten_digits():
     assert abs(numerical_gradient(lambda t: np.exp(3 * t).sum(), [0.0])[0] - 3) < 3e-10
+
+
+@pytest.mark.parametrize("theta", [[1e-9, -2e-9], [3.0, -4.0], [1e9, -2e9]])
+def test_where_the_usual_step_agrees_f_is_only_called_within_a_tenth_of_theta(theta):
+    points = []
+
+    def f(t):
+        points.append(t)
+        return t @ t, 2 * t
+
+    assert check_gradient(f, theta).status == "right"
+    assert abs(np.array(points) / theta - 1).max() < 0.101
+
+
+def test_from_almost_zero_a_mistake_is_shown_a_little_further_out():
+    theta = np.array([1e-15, -1e-15] * 4)
+    report = check_gradient(lambda t: (1 + t @ t, -2 * t), theta)
+    moves = report.theta * np.sign(theta)
+    assert report.status == "wrong" and 0 < moves.min() and moves.max() <= 0.1
+
+
+def test_a_nearby_point_where_the_gradient_is_not_finite_is_passed_over():
+    report = check_gradient(lambda t: (t @ t, np.where(t > 1.01, np.nan, 2 * t)), [1])
+    assert report.status == "right"
+
+
+def test_a_margin_of_a_hundredth_of_the_slope_confirms_nothing():
+    assert GradientReport(np.ones(1), (0,), 2.0, 2.0, margin=0.02).status == "inconclusive"
+
+
+def test_a_slope_of_zero_is_not_confirmed_where_rounding_could_hide_one_that_matters():
+    report = check_gradient(lambda t: (1e12 + t[0], np.array([1, 0])), [1e6, 1])
+    assert report.status == "inconclusive" and report.index == (1,)

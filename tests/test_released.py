@@ -7,19 +7,17 @@ of commit 05f3d08. tests/test_lessons.py runs the released lessons.
 import inspect
 import json
 import pickle
-from pathlib import Path
 from pkgutil import resolve_name
 
 import numpy as np
 import pytest
-from common import x, y
+from common import STORED, stored, x
 from numpy.testing import assert_allclose, assert_equal
 from pytest import approx
 
 import minireg
-from minireg import datasets, plots
+from minireg import plots
 
-STORED = Path(__file__).with_name("stored")
 RELEASES = "0.1.0", "314a46a"
 REQUIRED = repr(inspect.Parameter.empty)
 SIGNATURES = {
@@ -28,19 +26,9 @@ SIGNATURES = {
 }
 
 
-class Unpickler(pickle.Unpickler):
-    """NumPy 2 stores its arrays under a module name that NumPy 1.24 does not know."""
-
-    def find_class(self, module, name):
-        if np.__version__.startswith("1."):
-            module = module.replace("numpy._core", "numpy.core")
-        return super().find_class(module, name)
-
-
 OBJECTS, PROBABILITIES = {}, {}
 for release in RELEASES:
-    with open(STORED / f"objects-{release}.pickle", "rb") as file:
-        OBJECTS[release], PROBABILITIES[release] = Unpickler(file).load()
+    OBJECTS[release], PROBABILITIES[release] = stored(release)
 
 # These members are computed when asked for, so their last digit depends on the processor.
 RECOMPUTED = """odds_ratios intervals odds_ratio_intervals z_values p_values p_value aic
@@ -117,54 +105,3 @@ def test_a_stored_model_predicts_and_explains_as_it_did(release, name):
     ax = plots.plot_learning_curves(model)
     assert_equal(ax.lines[0].get_ydata(), model.result_.history.value)
     plots.style.plt.close(ax.figure)
-
-
-def test_a_result_that_stored_no_status_has_the_one_that_its_flags_tell():
-    names = "logistic", "stopped early", "out of steps"
-    statuses = [OBJECTS["0.1.0"][f"result, {name}"][0].status for name in names]
-    assert statuses == ["converged", "stopped_early", "not_converged"]
-
-
-def old(name):
-    return OBJECTS["314a46a"][name][0]
-
-
-@pytest.mark.parametrize(
-    "small, big, test",
-    [
-        ("line", "logistic", "test"),
-        ("softmax", "softmax, cubic", "test, softmax"),
-        ("trials", "trials, curved", "test, trials"),
-    ],
-)
-def test_stored_models_can_still_be_compared_with_each_other(small, big, test):
-    today = minireg.likelihood_ratio_test(old(small), old(big))
-    assert (today.statistic, today.df) == (approx(old(test).statistic), old(test).df)
-
-
-@pytest.mark.parametrize("columns", [np.c_[x, x**2], np.c_[x + x**2, x - x**2]])
-def test_a_stored_model_can_be_compared_with_a_new_one(columns):
-    today = minireg.LogisticRegression().fit(columns, y)
-    test = minireg.likelihood_ratio_test(old("line"), today)
-    assert test.statistic == approx(old("test").statistic)
-
-
-@pytest.mark.parametrize(
-    "name, reason",
-    [("penalized", "penalized"), ("separated", "separated"), ("stopped early", "early")],
-)
-def test_a_stored_model_still_says_why_it_cannot_be_compared(name, reason):
-    with pytest.raises(ValueError, match=reason):
-        minireg.likelihood_ratio_test(old("line"), old(name))
-
-
-@pytest.mark.parametrize("name", ["penguins", "weighted penguins"])
-def test_a_stored_dataset_still_serves_to_read_a_file_like_it(name):
-    with pytest.warns(UserWarning, match="dropped"):
-        again = datasets.load_csv(datasets.PENGUINS_CSV, like=old(name), drop_missing=True)
-    for member in "X", "y", "feature_names", "sample_weight":
-        assert_equal(getattr(again, member), getattr(old(name), member))
-
-
-def test_a_stored_model_still_names_its_collinear_term():
-    assert "Collinear with earlier terms: x1^2." in old("repeated term").summary().note

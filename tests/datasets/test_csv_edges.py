@@ -71,6 +71,7 @@ def test_an_unusual_but_clear_file_is_read_quietly(load, text, options, column):
         ("a,y\n1,p\n", {"decimal": ";"}, "decimal must be"),
         ("a,y\n1,p\n", {"delimiter": ", "}, "single character"),
         ("a,y\n1,p\n", {"target": "y", "header": False}, "exactly one"),
+        ('"a","y"\n"1",5,0\n"2",6,1\n', {"header": False}, "line 1: .*fill it in"),
         ("a,y\nRex,1,p\nRex,2,q\nTom,3,p\n", {}, "line 1: .*fill it in"),
         ("a,y\nRex,1,1,p\nTom,2,2,q\n", {}, "line 1: .*fill it in"),
         ("a,y\nRex,u,v,p\nTom,v,u,q\n", {}, "line 1: .*fill it in"),

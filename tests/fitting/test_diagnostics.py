@@ -14,7 +14,7 @@ from minireg import (
     train_validation_test_split,
 )
 from minireg.datasets import Dataset, load_admissions
-from minireg.fitting.diagnostics import stopped_too_soon
+from minireg.fitting.diagnostics import extreme_outlier, stopped_too_soon
 from minireg.fitting.problem import Problem
 
 
@@ -236,13 +236,48 @@ def test_a_start_that_is_itself_the_optimum_is_kept_quietly():
     assert LogisticRegression().fit(X, labels, (X, labels)).result_.converged
 
 
-@pytest.mark.parametrize("share_learned, warns", [(0.05, True), (0.6, False)])
+@pytest.mark.parametrize(
+    "l2, share_learned, warns", [(3000, 0.05, True), (3000, 0.6, False), (1, 0.6, False)]
+)
 def test_next_to_nothing_is_judged_between_the_baseline_and_what_is_reachable(
-    share_learned, warns
+    l2, share_learned, warns
 ):
     problem = Problem(x, y, n_logits=1)
-    result = LogisticRegression(l2=3000).fit(x, y).result_
+    result = LogisticRegression(l2).fit(x, y).result_
     kept, baseline = problem.mean_loss(result.theta), problem.mean_loss(np.log([7 / 5, 1]))
     reachable = baseline - (baseline - kept) / share_learned
     message = stopped_too_soon(problem, problem, result, reachable)
     assert (message is not None) == warns
+
+
+@pytest.mark.parametrize(
+    "column, is_found",
+    [
+        (np.r_[1e-12 * x[::-1, 0], -999], True),
+        (np.r_[x[:, 0], 1e20 * np.arange(1, 6)], True),
+        (np.r_[x[:, 0], -1e20 * np.arange(1, 8)], True),
+        (np.r_[-6:0, 1e-10 * np.arange(8), 1:7], False),  # the jump is among the inner rows
+    ],
+)
+def test_an_outlier_is_a_jump_in_the_outer_half_of_a_column(column, is_found):
+    assert (extreme_outlier(column[:, None], ["dose"]) is not None) == is_found
+
+
+def test_a_stray_rounding_error_in_an_indicator_seldom_passes_for_a_fill_value():
+    indicator, strays = np.arange(400.0) % 3 // 2, 1e-12 * np.eye(400)
+    alarms = [extreme_outlier((indicator + stray)[:, None], ["flag"]) for stray in strays]
+    assert sum(alarm is not None for alarm in alarms) < 40
+
+
+def test_a_column_of_zeros_has_no_powers_to_lose():
+    assert LogisticRegression(1, degree=2).fit(np.c_[x, 0 * x], y).result_.converged
+
+
+def test_a_huge_repeated_column_is_quiet_if_a_square_could_be_told_from_it():
+    model = LogisticRegression().fit(np.c_[x, 1e14 + 1e9 * x], y)
+    assert model.coef_.tolist() == [[approx(SLOPE), 0]]
+
+
+def test_learning_nothing_is_warned_of_where_a_loss_of_zero_is_within_reach():
+    problem, result = Problem(x, y, 1), LogisticRegression(l2=3000).fit(x, y).result_
+    assert "next to nothing" in stopped_too_soon(problem, problem, result, reachable=0.0)

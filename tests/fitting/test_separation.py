@@ -15,7 +15,12 @@ from minireg import (
 )
 from minireg.datasets import load_iris
 from minireg.fitting.problem import Problem
-from minireg.fitting.separation import candidate_direction, is_separated, margins
+from minireg.fitting.separation import (
+    candidate_direction,
+    has_separated_rare_class,
+    is_separated,
+    margins,
+)
 
 
 def fit_separated(model, X, labels):
@@ -163,3 +168,57 @@ def test_max_iter_bounds_the_search_for_separation_too(solver, monkeypatch):
     with pytest.warns(ConvergenceWarning, match="max_iter"):
         model = LogisticRegression(solver=solver, max_iter=3).fit(X, labels)
     assert model.result_.status == "max_iter" and "converge" in model.summary().note
+
+
+def test_rare_classes_among_a_hundred_are_found_to_be_separated():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(1000, 20))
+    z = 0.7 * X @ random.normal(size=(20, 100))
+    y = (z + random.gumbel(size=z.shape)).argmax(axis=1)
+    with pytest.warns(SeparationWarning):
+        model = SoftmaxRegression().fit(X, y)
+    assert np.isfinite(model.coef_).all() and model.score(X, y) > 0.8
+
+
+def test_a_rare_class_whose_rows_recur_in_another_is_not_called_separated():
+    rows = np.random.default_rng(0).normal(size=(200, 20))
+    X, y = np.vstack([rows, rows]), np.r_[np.arange(200) // 4, np.arange(200) % 50]
+    assert not has_separated_rare_class(Problem(X, y, n_logits=50))
+
+
+@pytest.mark.parametrize("n_classes, n_columns", [(3, 400), (60, 20)])
+def test_a_rare_class_that_a_plane_cuts_off_is_found(n_classes, n_columns):
+    X = np.random.default_rng(0).normal(size=(1500, n_columns))
+    y = 1 + np.arange(1500) % (n_classes - 1)
+    X[:3, 0], y[:3] = 10, 0
+    assert has_separated_rare_class(Problem(X, y, n_classes))
+
+
+@pytest.mark.parametrize(
+    "n_rare, n_classes, is_found", [(5, 3, True), (6, 3, False), (5, 2, False)]
+)
+def test_the_shortcut_is_for_a_class_of_fewer_rows_than_terms_among_several(
+    n_rare, n_classes, is_found, monkeypatch
+):
+    """Class 0 is separated every time, and there are six terms."""
+    monkeypatch.setattr("minireg.fitting.separation.MANY_PARAMETERS", 0)
+    X = np.random.default_rng(0).normal(size=(200, 5))
+    labels = 1 + np.arange(200) % (n_classes - 1)
+    X[:n_rare, 0], labels[:n_rare] = 10, 0
+    assert has_separated_rare_class(Problem(X, labels, n_classes)) == is_found
+
+
+def test_a_small_fit_takes_no_shortcut():
+    assert not has_separated_rare_class(problem_of([[0], [1], [2]], [0, 1, 2], 3))
+
+
+def test_positive_margins_prove_separation_among_three_classes_too():
+    problem, theta = problem_of(np.eye(3), [0, 1, 2], 3), np.eye(4, 3, -1)
+    assert is_separated(problem, theta, finished=False)
+
+
+@pytest.mark.parametrize("limit, is_searched", [(3, True), (2, True), (1, False)])
+def test_the_search_is_made_up_to_its_limit_on_parameters(limit, is_searched, monkeypatch):
+    monkeypatch.setattr("minireg.fitting.separation.MAX_PARAMETERS", limit)
+    problem = problem_of([[0], [0], [1]], [0, 1, 1])
+    assert is_separated(problem, np.array([0, 30.0])) == is_searched

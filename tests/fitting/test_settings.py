@@ -1,11 +1,14 @@
 """A model's settings are checked when it is fitted."""
 
+from dataclasses import asdict
+
 import numpy as np
 import pytest
 from common import table, x, y
 from numpy.testing import assert_array_equal
 
 from minireg import LogisticRegression
+from minireg.fitting.settings import Settings
 
 
 def own_solver(f, theta):
@@ -46,3 +49,11 @@ def test_the_limits_on_degree_and_l2_are_exact():
 def test_bad_settings_are_named(name, value):
     with pytest.raises(ValueError, match=name):
         LogisticRegression().set_params(**{name: value}).fit(x, y)
+
+
+def test_the_defaults_are_those_of_a_model():
+    assert asdict(Settings()) == LogisticRegression().get_params()
+
+
+def test_only_a_degree_above_1_has_powers():
+    assert Settings(degree=2).has_powers and not Settings(degree=1).has_powers

@@ -9,7 +9,15 @@ from numpy.testing import assert_allclose, assert_array_equal
 from strategies import fewer_examples, numbers, tables, units
 
 from minireg import polynomial_features
-from minireg.fitting.transforms import centred, in_row_space, orthogonalized, standardized
+from minireg.fitting.problem import Problem
+from minireg.fitting.settings import Settings
+from minireg.fitting.transforms import (
+    centred,
+    in_row_space,
+    orthogonalized,
+    standardized,
+    transform,
+)
 from minireg.objectives import logits
 
 
@@ -121,3 +129,29 @@ def test_columns_that_are_far_from_collinear_are_not_copied():
 def test_many_nearly_collinear_columns_do_not_hide_an_exactly_collinear_one():
     X = polynomial_features(np.linspace(0, 1, 60)[:, None], 13)
     assert kept_columns(np.c_[X, X @ np.cos(np.arange(13))]) == list(range(13))
+
+
+@pytest.mark.parametrize(
+    "n, rank, l2, width",
+    [
+        (11, 3, 0, 3),  # collinear columns are left out
+        (12, 3, 0, 12),
+        (13, 12, 1, 13),
+        (30, 12, 0, 12),  # the row space
+        (30, 12, 1, 12),
+        (30, 3, 1, 12),
+        (30, 3, 0, 30),  # where it would have directions that are only rounding
+    ],
+)
+def test_the_solver_gets_fewer_columns_wherever_that_is_safe(n, rank, l2, width):
+    random = np.random.default_rng(0)
+    X = random.normal(size=(12, rank)) @ random.normal(size=(rank, n))
+    Z, _ = transform(Problem(X, np.arange(12) % 2, 1, l2), Settings(l2), stops_early=False)
+    assert Z.shape == (12, width)
+
+
+@pytest.mark.parametrize("m, n", [(2, 5), (3, 7), (1, 40), (5, 11)])
+def test_the_row_space_of_a_table_that_is_only_just_wide_keeps_the_logits(m, n):
+    X = np.random.default_rng(0).normal(size=(m, n))
+    Z, restore = in_row_space(X)
+    assert_allclose(logits(X, restore(np.ones(m + 1))), logits(Z, np.ones(m + 1)))

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from common import model_for, newton, v, x, y
+from common import model_for, newton, table, v, x, y
 from hypothesis import example, given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
@@ -10,7 +10,8 @@ from pytest import approx
 from strategies import tables
 
 from minireg import ConvergenceWarning, LogisticRegression, SoftmaxRegression, sigmoid
-from minireg.fitting.warm_start import from_other_penalties
+from minireg.fitting.problem import Problem
+from minireg.fitting.warm_start import from_a_sample, from_other_penalties
 from minireg.inputs.examples import checked_examples
 from minireg.models import fits_along
 
@@ -127,3 +128,15 @@ def test_a_long_table_starts_near_its_optimum_unless_it_stops_early():
     assert values[0] < 1.05 * values[-1]
     stopped = LogisticRegression(1).fit(X, labels, validation=(X[:500], labels[:500]))
     assert stopped.result_.history.value[0] == approx(np.log(2))
+
+
+def test_a_short_table_starts_from_zero():
+    assert not from_a_sample(Problem(*table(0, m=1000), 1)).any()
+
+
+def test_each_fit_along_even_steps_starts_on_the_parabola_through_the_last_three():
+    model, training = LogisticRegression(keep_path=True), checked_examples(x, y)
+    *_, a, b, c, last = (
+        fit.result_ for fit in fits_along(model, [16, 8, 4, 2, 1], training)
+    )
+    assert_allclose(last.history.theta[0], a.theta - 3 * b.theta + 3 * c.theta)

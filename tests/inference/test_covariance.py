@@ -39,3 +39,9 @@ def test_errors_survive_timestamps_and_standardizing():
     plain = fit(x).summary().standard_errors
     moved = LogisticRegression(standardize=True).fit(1.7e9 + 3600 * x, y).summary()
     assert moved.standard_errors[1] == approx(plain[1] / 3600)
+
+
+def test_a_row_whose_probability_underflows_raises_no_floating_point_error():
+    problem = Problem(np.r_[x, [[1e4]]], np.r_[y, 1], 1)
+    with np.errstate(all="raise"):
+        assert np.isfinite(covariances(problem, weights(fit(x)), np.asarray)).all()

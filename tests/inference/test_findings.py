@@ -1,5 +1,7 @@
 """Nothing is inferred from a fit that is not the maximum likelihood estimate."""
 
+from dataclasses import FrozenInstanceError
+
 import numpy as np
 import pytest
 from common import SLOPE, fit, hessian, model_for, table, weights, x, y
@@ -13,6 +15,10 @@ from minireg import (
     likelihood_ratio_test,
 )
 from minireg.datasets import load_admissions
+from minireg.fitting.fit import fit as whole_fit
+from minireg.fitting.problem import Problem
+from minireg.fitting.settings import Settings
+from minireg.inference.findings import findings
 
 
 @pytest.mark.parametrize("K", [2, 3])
@@ -157,3 +163,11 @@ def test_rounding_in_the_cost_of_a_huge_count_withholds_nothing():
     assert fit(x, sample_weight=counts).summary().z_values[1] == approx(
         1.83953321 * 1e13**0.5
     )
+
+
+def test_what_a_model_keeps_for_inference_is_read_only_and_can_be_a_key():
+    found = findings(whole_fit(Problem(x, y, 1), None, Settings(), ["x"]))
+    for part in found, found.likelihood, found.likelihood.against_intercept:
+        assert part in {part}
+        with pytest.raises(FrozenInstanceError):
+            part.note = "changed"

@@ -65,3 +65,28 @@ def test_the_limit_on_rows_times_classes_is_exact():
     assert check_number_of_logits(500_000, 1000) is None
     with pytest.raises(ValueError, match="500,001 rows"):
         check_number_of_logits(500_001, 1000)
+
+
+@pytest.mark.parametrize(
+    "X, message",
+    [
+        ([[1, 2], [3]], "differ in length"),
+        ([[1, "two"], ["three", 4]], "'two' at row 0, column 1"),
+        ([[1, {}], [{}, 4]], "'{}' at row 0, column 1"),
+        (np.ma.array([[1, 2], [3, 4]], mask=[[0, 0], [1, 1]]), "'NaN' at row 1, column 0"),
+    ],
+)
+def test_the_first_cell_that_is_no_number_is_placed(X, message):
+    with pytest.raises(ValueError, match=message):
+        checked_matrix(X)
+
+
+def test_a_table_that_numpy_cannot_give_one_type_is_told_to_convert_its_dates():
+    class Mixed:
+        """What pyarrow does with a column of dates beside one of numbers."""
+
+        def __array__(self, *arguments, **options):
+            return np.column_stack([np.zeros(2, "datetime64[D]"), np.zeros(2)])
+
+    with pytest.raises(ValueError, match="mixes dates with numbers"):
+        checked_matrix(Mixed())

@@ -11,7 +11,12 @@ from pytest import approx
 
 from minireg import LogisticRegression
 from minireg.datasets import Dataset
-from minireg.inputs.examples import Columns, matching_matrix
+from minireg.inputs.examples import (
+    Columns,
+    after_dataset,
+    checked_examples,
+    matching_matrix,
+)
 
 counts = 1.0 + np.arange(12) % 4
 data = Dataset(np.c_[x, v], y, ["hours", "mood"], "made up", sample_weight=counts)
@@ -115,3 +120,18 @@ def test_a_category_with_no_name_is_called_x():
     pd = pytest.importorskip("pandas")
     with pytest.warns(UserWarning, match=r"\['X'\]"):
         LogisticRegression(1).fit(pd.Series([1, 2, 3] * 4, dtype="category"), y)
+
+
+def test_an_argument_after_the_labels_leaves_them_in_their_place():
+    assert after_dataset(data, [0, 1], [10], "l2s") == ([0, 1], [10])
+    assert after_dataset(replace(data, y=None), [0, 1], None, "l2s") == ([0, 1], None)
+
+
+def test_a_list_longer_than_the_dataset_is_not_its_labels():
+    assert after_dataset(data, [1] * 13, None, "l2s") == (None, [1] * 13)
+
+
+def test_only_a_lone_column_lends_its_name_to_a_later_series():
+    lone = replace(data, X=x, feature_names=["hours"])
+    assert checked_examples(lone).columns.series_name == "hours"
+    assert checked_examples(data).columns.series_name is None

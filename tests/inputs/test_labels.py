@@ -120,3 +120,8 @@ def test_counts_are_rows_in_telling_a_measurement_and_small_weights_are_too():
 def test_a_long_list_of_classes_is_cut_short():
     with pytest.raises(ValueError, match=r"\[ 0  1  2 \.\.\.  9 10 11\]"):
         checked_classes(np.arange(12), None, multiclass=False)
+
+
+def test_labels_that_mix_text_with_numbers_are_refused():
+    with pytest.raises(ValueError, match="mixes text with numbers"):
+        checked_labels(["yes", 1, "no"], 3)

@@ -10,6 +10,7 @@ from pytest import approx
 
 from minireg import LogisticRegression, SoftmaxRegression, evaluate, softmax
 from minireg.datasets import Dataset
+from minireg.metrics.predictions import forecast
 
 MODEL = LogisticRegression().fit(x, y)  # predicts 1 from x = 5 up
 THREE = np.array([[0.7, 0.2, 0.1], [0.1, 0.6, 0.3], [0.3, 0.3, 0.4], [0.2, 0.5, 0.3]])
@@ -142,3 +143,49 @@ class Stubborn:
 def test_a_model_of_three_classes_is_judged_by_its_own_logits_and_predictions():
     report = evaluate(Stubborn(), 800 * np.eye(3)[[0, 1, 2, 0]], [0, 1, 2, 1])
     assert report.accuracy == 0.25 and report.log_loss == approx(200)
+
+
+def model_of(p, **methods):
+    answers = {"predict_proba": p} | methods
+    return SimpleNamespace(**{name: lambda X, a=a: a for name, a in answers.items()})
+
+
+def test_each_class_has_scores_in_the_order_of_its_probabilities():
+    result = forecast(MODEL, x)
+    assert_equal(result.scores.argsort(axis=0), result.p.argsort(axis=0))
+
+
+def test_another_models_logits_give_the_log_of_a_probability_that_rounded_to_zero():
+    model = model_of([0.5, 1, 0.75], decision_function=[0, 800, np.log(3)])
+    assert forecast(model, x[:3]).log_p[1, 0] == approx(-800)
+
+
+@pytest.mark.parametrize("shape", [(4,), (4, 1), (4, 3), (4, 6)])
+def test_scores_of_three_classes_are_ignored_unless_they_are_the_logits(shape):
+    z = np.random.default_rng(0).normal(size=shape)
+    assert_equal(forecast(model_of(THREE, decision_function=z), x[:4]).scores, THREE)
+
+
+def test_two_columns_of_scores_for_two_classes_are_ignored():
+    p = np.array([[0.2, 0.8], [0.6, 0.4]])
+    assert_equal(forecast(model_of(p, decision_function=np.log(p)), x[:2]).scores, p)
+
+
+@pytest.mark.parametrize("answer", [[2, 2, 2], [2] * 5, [2, 2, 2, 3], ["a"] * 4])
+def test_a_predict_that_does_not_name_a_class_for_each_row_is_ignored(answer):
+    predicted = forecast(model_of(THREE, predict=answer), x[:4]).predicted
+    assert_equal(predicted, THREE.argmax(axis=1))
+
+
+def test_a_function_gets_a_stack_of_images_as_it_came():
+    def brightness(images):
+        assert images.shape == (12, 2, 2)
+        return images.mean(axis=(1, 2))
+
+    assert evaluate(brightness, np.tile(y[:, None, None], (1, 2, 2)), y).accuracy == 1
+
+
+@pytest.mark.parametrize("classes", [[0, 1, 1], [0, 0], [0, 1, 2]])
+def test_the_classes_must_name_each_column_once(classes):
+    with pytest.raises(ValueError, match="probabilities of 2 classes"):
+        evaluate(MODEL.predict_proba, x, y, classes=classes)

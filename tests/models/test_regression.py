@@ -12,6 +12,8 @@ from pytest import approx
 from strategies import integers, tables
 
 from minireg import LogisticRegression, SoftmaxRegression, evaluate, polynomial_features
+from minireg.inputs.examples import checked_examples
+from minireg.models import fits_along
 
 both_solvers = pytest.mark.parametrize("solver", ["cg", "gd"])
 
@@ -186,3 +188,15 @@ def test_a_summary_shows_the_settings_of_the_fit_and_not_later_ones(Model, l2, c
     model.set_params(**changes)
     assert (str(model), str(model.summary())) == printed
     assert model.fit(x / 4, y).summary().title.startswith(repr(model))
+
+
+def test_softmax_is_scored_on_a_class_that_it_never_saw_and_logistic_regression_is_not():
+    along = next(fits_along(SoftmaxRegression(), [1], checked_examples(x, y)))
+    for model in SoftmaxRegression().fit(x, y), along:
+        assert model.score(x[[0, 11]], [0, 2]) == 0.5
+    with pytest.raises(ValueError, match="trials"):
+        LogisticRegression().fit(x, y).score(x[[0, 11]], [0, 2])
+
+
+def test_a_summary_has_every_class_but_the_reference():
+    assert SoftmaxRegression(1).fit(*table(0, K=3)).summary(reference=1).classes == [0, 2]

@@ -100,3 +100,19 @@ def test_a_learning_rate_that_is_not_used_is_named(method, rate):
     with pytest.warns(UserWarning, match="learning_rate is ignored") as caught:
         assert minimize(quadratic, [0], method, learning_rate=rate).converged
     assert caught[0].filename == __file__
+
+
+def test_an_optimizers_own_measure_of_the_gradient_is_used():
+    result = minimize(quadratic, [0], lambda f, theta: [(theta, *f(theta), 0.0, "a note")])
+    assert result.converged and result.history.gradient_size.tolist() == [0]
+
+
+def test_an_f_with_a_memory_is_really_called_again_at_the_start():
+    values = iter([3.0, 2.0, 1.0])
+
+    def waits(f, theta):
+        while True:
+            yield theta, *f(theta)
+
+    result = minimize(lambda t: (next(values), np.ones(1)), [0], waits, max_iter=2)
+    assert result.history.value.tolist() == [3, 2, 1]

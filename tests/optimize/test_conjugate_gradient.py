@@ -1,16 +1,15 @@
-"""Conjugate gradient: the textbook rules for beta, and Shanno's method."""
+"""Conjugate gradient: the rules for beta, and what Shanno's method shares with them."""
 
 from itertools import islice, pairwise
 from unittest.mock import patch
 
 import numpy as np
 import pytest
-from common import rosenbrock, table, x, y
+from common import first_trials, rosenbrock, table, x, y
 from hypothesis import given, settings
-from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from pytest import approx
-from strategies import numbers, tables
+from strategies import tables
 
 from minireg import logistic_objective, minimize, polynomial_features, softmax_objective
 from minireg.optimize.conjugate_gradient import (
@@ -20,7 +19,7 @@ from minireg.optimize.conjugate_gradient import (
     needs_restart,
 )
 from minireg.optimize.line_search import C1, NOISE, line_search
-from minireg.optimize.shanno import bfgs_update, scaled, shanno
+from minireg.optimize.shanno import shanno
 from minireg.testing import check_optimizer
 
 every_rule = pytest.mark.parametrize("rule", [None, *RULES])
@@ -72,18 +71,7 @@ def test_the_rules_and_powells_test_give_the_values_worked_out_by_hand():
     }
     assert RULES["polak_ribiere"](old / 2, old, direction) == 0
     verdicts = [needs_restart(new, share * new) for share in (-0.21, -0.19, 0.19, 0.21)]
-    assert verdicts == [True, False, False, True]
-
-
-def first_trials(method, f, theta, n_steps):
-    """The steps, and the move that was tried first from each of them."""
-    points, steps, trials = [], [], []
-    for step in islice(method(lambda t: points.append(t) or f(t), theta), n_steps + 1):
-        if steps:
-            trials.append(points[0] - steps[-1].theta)
-        steps.append(step)
-        points.clear()
-    return steps, trials
+    assert verdicts == [True, False, False, True] and needs_restart(0 * new, old)
 
 
 @pytest.mark.parametrize("rule", RULES)
@@ -96,42 +84,6 @@ def test_the_textbook_method_follows_its_pseudocode(rule):
         beta = 0 if restart else RULES[rule](new.gradient, old.gradient, direction)
         direction = beta * direction - new.gradient
         distance = np.linalg.norm(new.theta - old.theta)
-
-
-def bfgs(H, s, y):
-    V = np.eye(len(s)) - np.outer(s, y) / (s @ y)
-    return V @ H @ V.T + np.outer(s, s) / (s @ y)
-
-
-@given(
-    st.integers(2, 4).flatmap(lambda n: numbers(n, 1, 3)),
-    st.sampled_from([needs_restart, lambda new, old: False]),
-)
-def test_shannos_method_follows_the_same_algorithm_written_with_matrices(start, restart):
-    n = len(start)
-    curvatures = 30.0 ** np.arange(n) / 30
-
-    def f(t):
-        return curvatures @ (t**2 / 2 + t**4 / 400), curvatures * (t + t**3 / 100)
-
-    with patch("minireg.optimize.shanno.needs_restart", restart):
-        steps, trials = first_trials(shanno, f, start, n + 3)
-    H, restarted = np.eye(n) / np.linalg.norm(steps[0].gradient), -n
-    for k, (old, new) in enumerate(pairwise(steps)):
-        right = -H @ old.gradient
-        assert_allclose(trials[k], right, 0, 1e-6 * abs(right).max() + 1e-15)
-        s, change = new.theta - old.theta, new.gradient - old.gradient
-        if k - restarted == n or restart(new.gradient, old.gradient):
-            H = base = bfgs(np.eye(n) * (s @ change) / (change @ change), s, change)
-            restarted = k
-        else:
-            H = bfgs(base, s, change)
-
-
-@given(numbers((3, 2), 0.1, 10), numbers((3, 2), 0.1, 10))
-def test_the_bfgs_update_satisfies_the_secant_equation(move, scales):
-    H = bfgs_update(scaled(np.asarray, move, scales * move), move, scales * move)
-    assert_allclose(H(scales * move), move, 1e-10)
 
 
 @every_rule

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 from common import rosenbrock
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 from pytest import approx
 from strategies import numbers, tables
@@ -67,6 +67,7 @@ def test_interpolation_knows_when_there_is_no_minimum():
 
 
 @given(st.floats(-5, 5).map(lambda power: 10**power))
+@example(0.9999)
 def test_the_next_trial_is_the_minimum_kept_within_safe_bounds(minimum):
     """In units where the last two trials are at 0 and 1."""
     a, b = (Trial(3 + 2 * u, (u - minimum) ** 2, u - minimum) for u in (0, 1))
@@ -148,3 +149,8 @@ def test_a_trial_just_on_the_edge_of_a_condition_is_accepted():
 @pytest.mark.parametrize("slope, t", [(0.5, 1), (0, 1), (np.nan, 1), (-1, 0), (-1, -0.5)])
 def test_nothing_is_tried_unless_the_way_is_downhill(slope, t):
     assert search(lambda t: 0, lambda t: slope, t) == (0, False, [])
+
+
+def test_a_huge_value_with_a_huge_slope_is_still_finite():
+    t, found, _ = search(lambda t: 1e200 * (t - 1) ** 2, lambda t: 2e200 * (t - 1), 0.95)
+    assert found and t == 0.95

@@ -193,3 +193,36 @@ def test_where_newtons_step_is_useless_a_ridge_helps_at_any_height(height):
     tiny = 1e-150 * height
     result = minimize(f, [0], "newton", hessian=lambda t: tiny, tol=1e-8 * height)
     assert result.converged and result.theta == approx([3])
+
+
+def test_where_newtons_step_is_useless_the_next_trial_moves_by_1_plus_the_size_of_theta():
+    start, trials = np.array([3.0, -4]), []
+
+    def f(t):
+        trials.append(t - start)
+        return np.hypot(1, t).sum(), t / np.hypot(1, t)
+
+    minimize(f, start, "newton", hessian=lambda t: 1e-150 * np.eye(2), max_iter=1)
+    downhill = -f(start)[1]
+    assert any(move == approx(6 * downhill / np.linalg.norm(downhill)) for move in trials)
+
+
+def test_a_local_minimum_has_converged_though_f_is_lower_far_away():
+    H = np.array([[2.0, 1], [1, 2]])
+
+    def f(t):
+        return t @ H @ t / 2 - (t @ t) ** 2, H @ t - 4 * (t @ t) * t
+
+    assert minimize(f, [0, 0], "newton", hessian=lambda t: H).converged
+
+
+def test_the_search_for_a_saddle_gives_no_warning_where_f_overflows():
+    result = minimize(lambda t: (np.cosh(t), np.sinh(t)), 0, "newton", hessian=lambda t: -1)
+    assert result.converged
+
+
+def test_an_earlier_point_that_early_stopping_keeps_is_not_called_a_saddle():
+    """The cosine curves downwards at the start, which has the lowest validation loss."""
+    options = {"hessian": lambda t: -np.cos(t), "validation_loss": abs}
+    result = minimize(lambda t: (np.cos(t), -np.sin(t)), 1, "newton", **options)
+    assert result.converged and result.best_iteration == 0

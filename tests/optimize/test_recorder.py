@@ -1,5 +1,7 @@
 """A run's history, its count of evaluations, and its progress."""
 
+import io
+from contextlib import redirect_stdout
 from dataclasses import FrozenInstanceError
 
 import numpy as np
@@ -46,3 +48,15 @@ def test_progress_is_printed_ever_more_rarely(capsys):
     *lines, last = capsys.readouterr().out.splitlines()
     assert [int(line.split()[1]) for line in lines] == [*range(11), 20, 30]
     assert lines[0].endswith("validation 0.25") and last.startswith("Not converged")
+
+
+def test_progress_shows_the_latest_validation_loss_at_once_even_through_a_pipe():
+    pipe, seen = io.BytesIO(), []
+
+    def validation_loss(theta):
+        seen.append(pipe.getvalue().decode())
+        return 9 - theta[0]
+
+    with redirect_stdout(io.TextIOWrapper(pipe)):
+        replay([1] * 3, verbose=True, validation_loss=validation_loss)
+    assert seen[-1].rstrip().endswith("validation 8")

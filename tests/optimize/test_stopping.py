@@ -36,11 +36,11 @@ def test_a_huge_value_with_a_huge_gradient_is_still_finite():
     assert "max_iter" in result.reason
 
 
-@pytest.mark.parametrize("tol", [0, 0.5])
+@pytest.mark.parametrize("tol, low", [(0, 1.0), (0.5, 1.0), (0.5, 0.0)])
 @pytest.mark.parametrize("rise, outranks", [(1e-15, True), (1e-3, True), (1, False)])
-def test_a_small_gradient_outranks_only_a_slightly_lower_value(tol, rise, outranks):
+def test_a_small_gradient_outranks_only_a_slightly_lower_value(tol, low, rise, outranks):
     def optimizer(f, theta):
-        yield from [(theta + 1, 1.0, np.ones(1)), (theta + 2, 1 + rise, np.zeros(1))]
+        yield from [(theta + 1, low, np.ones(1)), (theta + 2, low + rise, np.zeros(1))]
 
     result = minimize(quadratic, [0], optimizer, tol=tol)
     assert result.converged == outranks and result.theta[0] == (2 if outranks else 1)

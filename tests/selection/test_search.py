@@ -237,3 +237,11 @@ def test_other_labels_after_a_dataset_are_not_read_as_the_next_argument(tool, na
 def test_as_many_penalties_as_rows_may_be_passed_by_name():
     data, l2s = Dataset(x, y, ["x"], "test"), np.arange(1.0, 13)
     assert_equal(cross_validate(LogisticRegression(), data, l2s=l2s, folds=2).l2s, l2s)
+
+
+def test_a_gain_within_the_accuracy_of_a_fit_does_not_win_a_higher_degree():
+    """The square of an indicator repeats it, which only halves the penalty."""
+    flags, labels = np.repeat([0, 1], 50), np.repeat([0, 1, 0, 1], [40, 10, 10, 40])
+    search = cross_validate(LogisticRegression(), flags, labels, [1e8], degrees=[1, 2])
+    lower, higher = (each.log_loss[0] for each in search.by_degree.values())
+    assert lower * (1 - 1e-7) < higher < lower and search.best_degree == 1
