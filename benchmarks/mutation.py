@@ -5,9 +5,9 @@
     python benchmarks/mutation.py --survivors --seconds 30    try harder on those left
 
 `mutants.py` makes the bugs (none in type annotations, which are not code), and `trials.py`
-runs the tests. A mutant is killed only if a test that passes without it fails with it, or
-runs ten times as long and a second more. The score is raw: mutants that change nothing,
-and those on lines that no test runs, are survivors.
+runs the tests. A mutant is killed only if a test, run alone, passes without it and fails
+with it, or runs ten times as long and a second more. The score is raw: mutants that change
+nothing, and those on lines that no test runs, are survivors.
 
 A mutant meets only the tests that run its line, the likeliest killers first: `--seconds` of
 them, and any others in its module's own file of tests. The tests of the lessons and of
@@ -120,13 +120,17 @@ def mutate(file, suite, records):
             mutant = mutant._replace(in_function=False)  # it may be called on import
         ranked = likeliest_first(mutant, records, kills)
         tests = affordable(ranked, records, mutant)
+        note = f"passed {len(tests)} of {len(ranked)}"
         while tests and (failure := suite.first_failure(mutant, tests)):
             killer, looped = failure
-            if passes_alone(killer, mutant):
+            earlier_tests = list(tests)[: list(tests).index(killer)]
+            if not earlier_tests and passes_alone(killer, mutant):
                 kills[mutant.before][killer] += 1
                 return Verdict(mutant.before, killer, looped)
-            del tests[killer]
-        return Verdict(mutant.before, None, note=f"passed {len(tests)} of {len(ranked)}")
+            # The earlier tests may be to blame for a failure, so we repeat it without them.
+            for test in earlier_tests or [killer]:
+                del tests[test]
+        return Verdict(mutant.before, None, note=note)
 
     verdicts = []
     for verdict, mutant in zip(
