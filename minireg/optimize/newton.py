@@ -91,12 +91,12 @@ def triangular_inverse(L: NDArray) -> NDArray:
 
 @np.errstate(all="ignore")
 def is_saddle(f: Objective, theta: Array, value: float, H: Array, tol: float) -> bool:
-    """The gradient is also 0 at a saddle point or a maximum, where H has a negative
-    eigenvalue. Rounding can give it one too, so we check that f really falls along that
-    eigenvector, by more than a gradient within `tol` explains."""
+    """The gradient is also 0 at a saddle point or a maximum, where H is not positive
+    definite. That can also be so at a flat minimum, so we check that f really falls along
+    the lowest eigenvector, by more than a gradient within `tol` explains."""
     H, scale = with_unit_diagonal(H)
     eigenvalues, eigenvectors = np.linalg.eigh(H)
-    if eigenvalues[0] >= 0:
+    if eigenvalues[0] > 0:
         return False
     direction = (eigenvectors[:, 0] / scale).reshape(theta.shape)
     moves = (t * way for t in SADDLE_STEPS for way in (direction, -direction))

@@ -226,3 +226,11 @@ def test_an_earlier_point_that_early_stopping_keeps_is_not_called_a_saddle():
     options = {"hessian": lambda t: -np.cos(t), "validation_loss": abs}
     result = minimize(lambda t: (np.cos(t), -np.sin(t)), 1, "newton", **options)
     assert result.converged and result.best_iteration == 0
+
+
+@pytest.mark.parametrize("power, is_minimum", [(3, False), (4, True)])
+def test_where_the_hessian_is_zero_an_inflection_is_told_from_a_minimum(power, is_minimum):
+    def f(t):
+        return t**power, power * t ** (power - 1)
+
+    assert minimize(f, 0, "newton", hessian=lambda t: 0).converged == is_minimum
