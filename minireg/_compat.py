@@ -54,8 +54,8 @@ MOVED: dict[str, dict[str, object]] = {
 
 def _load_result(result: Result, state: State) -> None:
     """05f3d08 stored no status, so we take what the two flags tell."""
-    flags = [flag for flag in ("converged", "stopped_early") if state[flag]]
-    vars(result).update({"status": flags[0] if flags else "not_converged"} | state)
+    flags = (flag for flag in ("converged", "stopped_early") if state[flag])
+    vars(result).update({"status": next(flags, "not_converged")} | state)
 
 
 def _load_likelihood(likelihood: Likelihood, state: State) -> None:

@@ -144,11 +144,12 @@ def check_gradient(f: Objective, theta: ArrayLike) -> GradientReport:
         return worst
     nearby: list[list[GradientReport]] = []
     for point in _points_near(f, theta):
-        nearby.append(_measure(f, point))
-        if wrong := [report for report in nearby[-1] if report.status == "wrong"]:
+        reports = _measure(f, point)
+        nearby.append(reports)
+        if wrong := [report for report in reports if report.status == "wrong"]:
             return max(wrong, key=lambda report: report.excess)
-        if len(nearby) == 2 and all(report.precise for report in nearby[-1]):
-            break
+        if len(nearby) == 2 and all(report.precise for report in reports):
+            break  # the third point is not needed
     for one_entry in zip(*(nearby or [at_theta]), strict=True):
         if all(report.status != "right" for report in one_entry):
             return min(one_entry, key=lambda report: report.margin)

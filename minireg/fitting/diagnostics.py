@@ -80,11 +80,9 @@ def cancellation(X: Array, theta: Array, term_names: list[str]) -> str | None:
     theta = theta.reshape(len(theta), -1)  # a column for each logit, even if there is one
     weights = abs(theta[1:]).max(axis=1)
     sizes = abs(rows) * weights  # of what each term adds to a logit
-    if sizes.max() < HUGE_TERM:
-        return None
     # Rounding does no harm to a logit that is itself large.
-    logit_sizes = abs(logits(rows, theta)).max(axis=1)
-    largest = sizes[logit_sizes < np.sqrt(HUGE_TERM)].max(axis=0, initial=0)
+    is_modest = abs(logits(rows, theta)).max(axis=1, keepdims=True) < np.sqrt(HUGE_TERM)
+    largest = (sizes * is_modest).max(axis=0)
     if largest.max() < HUGE_TERM:
         return None
     return (

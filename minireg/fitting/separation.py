@@ -25,9 +25,10 @@ from .solver import is_completely_separated, solve
 
 RULED_OUT = 12.0  # a margin that means odds of 160,000 to 1
 ZERO_EIGENVALUE = 1e-13  # relative to the largest, anything smaller is rounding
-ZERO_MARGIN = 1e-7  # likewise
+ZERO_MARGIN = 1e-7  # likewise, for the changes in the margins
+ZERO_VARIANCE = 1e-7  # of the logits, along a direction that has been scaled to length 1
 MANY_PARAMETERS = 1000
-MAX_PARAMETERS = 3000  # beyond this, only complete separation is looked for
+MAX_PARAMETERS = 3000  # beyond this, `is_separated` looks only for complete separation
 
 
 def is_separated(problem: Problem, theta: Array, finished: bool = True) -> bool:
@@ -41,11 +42,15 @@ def is_separated(problem: Problem, theta: Array, finished: bool = True) -> bool:
     while finished and not possible.all() and theta.size <= MAX_PARAMETERS:
         changes = margins(problem, candidate_direction(problem, possible, theta))
         narrowed = changes < -ZERO_MARGIN * abs(changes).max()
+        if not narrowed.any():
+            # The ruled-out margins are 12 or more, so changes below 1 are only rounding.
+            return bool(changes.max() > 1)
         if possible[narrowed].all():
-            # theta's own margins are 12 or more, so changes below 1 are only rounding.
-            return bool(changes.max() > 1 and not narrowed.any())
-        # Some of those rows were only far from the decision boundary. Try again, and count
-        # as possible the half of those margins that this direction would close soonest.
+            return False  # these should not have changed, so rounding spoils the direction
+
+        # A ruled-out margin narrowed, so its row may only be far from the boundary.
+        # We count such margins as possible, and try again. To take them all could hide a
+        # separation, and one at a time is slow, so we take the half that would close first.
         rows, classes = np.nonzero(narrowed & ~possible)
         distances = fitted[rows, classes] / -changes[rows, classes]
         soonest = np.argsort(distances)[: max(1, len(distances) // 2)]
@@ -96,19 +101,21 @@ def candidate_direction(problem: Problem, possible: Mask, theta: Array) -> Array
     G = _logit_variance(problem, among=np.ones_like(possible))
 
     # 1. Equal logits have no variance, so the directions that we want are H's null space.
-    # We remove the columns' units first: by H where we can, as one far row dominates G.
+    # To tell which eigenvalues are 0, we first remove the columns' units. We scale by H
+    # where we can: an outlier inflates G, which would make real eigenvalues look like 0.
     scale = np.sqrt(np.where(H.diagonal(), H.diagonal(), G.diagonal()))
     scale[scale == 0] = np.inf  # a constant column
     eigenvalues, eigenvectors = np.linalg.eigh(H / scale / scale[:, None])
     null = eigenvectors.T[eigenvalues <= ZERO_EIGENVALUE * eigenvalues.max()] / scale
-    null = problem.sum_to_zero(null.reshape(-1, *theta.shape)).reshape(null.shape)
+    # A shift of every class's logit changes no margin, but could bring in rounding error.
+    null = problem.sum_to_zero(null.reshape(len(null), *theta.shape)).reshape(null.shape)
 
     # 2. We want the combination v = c @ null with the least (theta - v) @ G @ (theta - v).
     # Its normal equations are A @ c = b. An eigenvector of A whose eigenvalue is 0 changes
     # no margin at all, so we solve them in the other eigenvectors (the pseudoinverse).
     A, b = null @ G @ null.T, null @ (G @ theta.ravel())
     eigenvalues, eigenvectors = np.linalg.eigh(A)
-    kept = eigenvalues > ZERO_MARGIN
+    kept = eigenvalues > ZERO_VARIANCE
     c = eigenvectors[:, kept] @ (b @ eigenvectors[:, kept] / eigenvalues[kept])
     return (c @ null).reshape(theta.shape)
 

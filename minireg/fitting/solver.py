@@ -202,7 +202,8 @@ def newton_decrement(step: Step, M: Operator) -> float:
 def is_provably_close(problem: Problem, step: Step, tol: float) -> bool:
     """The strong-convexity bound, which needs no M. The penalty alone has curvature l2 / m,
     so (the intercept aside) J can fall by at most (g @ g) / (2 l2 / m). The true fall is
-    usually far smaller, so a bound of 1e-8 times J is accepted, however small tol is."""
+    usually far smaller, so a bound of 1e-8 times J is accepted, however small tol is.
+    Without a penalty there is no such bound, and the answer is always False."""
     allowed_fall = max(1e-8, tol * tol / 2) * step.value
     squared_length = np.vdot(step.gradient, step.gradient)
     return bool(squared_length < 2 * problem.penalty_curvature * allowed_fall)

@@ -44,8 +44,8 @@ def in_the_form_of(X: Any, rows: Array) -> Any:
         frame.columns = X.columns
         return frame
     if hasattr(X, "iloc"):
-        return type(X)(rows[:, 0], name=X.name)
-    return rows[:, 0] if np.ndim(X) == 1 else rows
+        return type(X)(rows.ravel(), name=X.name)
+    return rows.ravel() if np.ndim(X) == 1 else rows
 
 
 def warn_of_index_order(**parts: Any) -> None:

@@ -203,7 +203,7 @@ class Model(Estimator):
         self: Self, fitted: Fit, classes: NDArray, columns: Columns, had_trials: bool
     ) -> Self:
         self.classes_, self.result_ = classes, fitted.result
-        theta = fitted.result.theta.reshape(-1, fitted.problem.n_logits)
+        theta = fitted.result.theta.reshape(fitted.problem.n_terms, fitted.problem.n_logits)
         self.intercept_, self.coef_ = theta[0].copy(), theta[1:].T.copy()
         self.n_features_in_, self._columns = columns.width, columns
         self._findings, self._had_trials = findings(fitted), had_trials

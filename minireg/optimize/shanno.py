@@ -1,6 +1,7 @@
 """Shanno's conjugate gradient, or memoryless BFGS. This is `method="cg"`.
 
-Shanno (1978) wrote the conjugate direction in the form of a quasi-Newton method:
+conjugate_gradient.py explains conjugate directions. Shanno (1978) wrote them in the form of
+a quasi-Newton method, which is Newton's method with an estimate in place of the Hessian:
 
     direction = -M gradient
 
@@ -80,8 +81,8 @@ def scaled(M: Operator, move: Array, change: Array) -> Operator:
 
 
 def bfgs_update(M: Operator, move: Array, change: Array) -> Operator:
-    """The symmetric matrix nearest to M that satisfies the secant equation. Textbooks
-    write s for the move, y for the change in gradient, and c for s @ y:
+    """M, corrected so that it satisfies the secant equation and is still symmetric.
+    Textbooks write s for the move, y for the change in gradient, and c for s @ y:
 
         new M = (I - outer(s, y) / c) @ M @ (I - outer(y, s) / c) + outer(s, s) / c
 

@@ -30,7 +30,8 @@ def table(
     if sample_weight is None:
         return X, y, None
     weights = np.asarray(sample_weight, dtype=float)
-    if weights.shape != (len(X),) or not (weights.min() >= 0 < weights.max() < np.inf):
+    are_usable = np.isfinite(weights).all() and (weights >= 0).all() and weights.any()
+    if weights.shape != (len(X),) or not are_usable:
         raise ValueError("sample_weight needs a number a row: none < 0, not all 0.")
     return X, y, weights
 

@@ -29,7 +29,8 @@ def _values_at_many_steps(f: Objective, theta: Array, j: Index) -> Array:
     while step >= shortest:
         below, above, h = neighbours(theta, j, step)
         (down, gradient_down), (up, gradient_up) = probe(f, below), probe(f, above)
-        rows.insert(0, (h, down, up, (gradient_down.item(j) + gradient_up.item(j)) / 2))
+        mean_analytic = float(np.mean([gradient_down[j], gradient_up[j]]))
+        rows.insert(0, (h, down, up, mean_analytic))
         step /= math.pi  # irrational, so that no two steps are rounded alike
     return np.array(rows)
 
@@ -83,7 +84,8 @@ def rounding_noise(f: Objective, theta: Array, value: float) -> float:
             noise = min((jump for jump in jumps if jump > 0), default=noise)
             # Closer to theta the jumps may be smaller, so look closer: unless they are
             # float64's own, or so few that a narrower interval might hold none.
-            if 0 < noise <= 4 * EPSILON * abs(value) or change <= 1e6 * noise:
+            is_float64s_own = noise and noise <= 4 * EPSILON * abs(value)
+            if is_float64s_own or change <= 1e6 * noise:
                 break
     return noise or 1e-7 * max(abs(value), 1)  # f never changed, so assume float32
 
