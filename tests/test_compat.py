@@ -74,3 +74,8 @@ def test_a_stored_model_still_names_its_collinear_term():
 def test_a_stored_model_is_known_to_be_nested_in_a_fit_to_the_rows_in_another_order():
     reversed_rows = minireg.LogisticRegression(degree=2).fit(x[::-1], y[::-1])
     assert minireg.likelihood_ratio_test(old("line"), reversed_rows).df == 1
+
+
+@pytest.mark.parametrize("name, n_columns", [("line", 1), ("softmax", 1), ("logistic", 2)])
+def test_a_stored_fingerprint_gains_a_bound_on_rounding_for_each_term(name, n_columns):
+    assert old(name).summary().likelihood.rows.absolute_sums.shape == (n_columns,)

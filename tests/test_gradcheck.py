@@ -382,3 +382,13 @@ def test_a_margin_of_a_hundredth_of_the_slope_confirms_nothing():
 def test_a_slope_of_zero_is_not_confirmed_where_rounding_could_hide_one_that_matters():
     report = check_gradient(lambda t: (1e12 + t[0], np.array([1, 0])), [1e6, 1])
     assert report.status == "inconclusive" and report.index == (1,)
+
+
+def test_at_zero_the_usual_step_is_that_of_an_entry_of_size_1():
+    points = []
+
+    def f(t):
+        points.append(t)
+        return np.exp(t).sum(), np.exp(t)
+
+    assert check_gradient(f, [0, 0]).status == "right" and np.abs(points).max() < 0.101

@@ -14,7 +14,7 @@ from minireg import (
     train_validation_test_split,
 )
 from minireg.datasets import Dataset, load_admissions
-from minireg.fitting.diagnostics import extreme_outlier, stopped_too_soon
+from minireg.fitting.diagnostics import extreme_outlier, stopped_too_soon, suspected_powers
 from minireg.fitting.problem import Problem
 
 
@@ -281,3 +281,15 @@ def test_a_huge_repeated_column_is_quiet_if_a_square_could_be_told_from_it():
 def test_learning_nothing_is_warned_of_where_a_loss_of_zero_is_within_reach():
     problem, result = Problem(x, y, 1), LogisticRegression(l2=3000).fit(x, y).result_
     assert "next to nothing" in stopped_too_soon(problem, problem, result, reachable=0.0)
+
+
+@pytest.mark.parametrize("m", range(4, 40))
+def test_a_fill_value_is_found_in_a_column_of_any_length(m):
+    column = np.r_[1e-12 * np.arange(m - 1), -999]
+    assert "-999" in extreme_outlier(column[:, None], ["dose"])
+
+
+@pytest.mark.parametrize("size, is_suspected", [(1e13, False), (1e13 + 1, True)])
+def test_only_a_column_above_1e13_is_suspected_of_being_a_square(size, is_suspected):
+    """docs/conventions.md states this limit."""
+    assert bool(suspected_powers(np.array([[1.0], [-size]]), [0])) == is_suspected

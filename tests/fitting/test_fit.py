@@ -318,8 +318,9 @@ def test_the_judge_of_a_loose_fit_continues_from_it_and_keeps_no_path():
     assert history.value[0] == approx(outcome.result.value) and history.theta is None
 
 
-def test_a_penalized_fit_names_no_column_as_collinear():
-    assert "Collinear" not in LogisticRegression(1).fit(np.c_[x, x], y).summary().note
+@pytest.mark.parametrize("n", [2, 20])
+def test_a_penalized_fit_names_no_column_as_collinear(n):
+    assert "Collinear" not in LogisticRegression(1).fit(np.tile(x, n), y).summary().note
 
 
 @pytest.mark.parametrize("n, are_named", [(2, True), (3, True), (4, False)])
@@ -331,8 +332,9 @@ def test_collinear_columns_are_named_up_to_the_limit_on_columns(n, are_named, mo
     assert (model.coef_[0, 1] == 0) == are_named
 
 
-def test_a_square_table_has_its_collinear_columns_named_too():
-    assert "terms: x2, x3" in LogisticRegression().fit(np.tile(x, 12), y).summary().note
+@pytest.mark.parametrize("n", [12, 20])
+def test_a_square_or_wide_table_has_its_collinear_columns_named_too(n):
+    assert "terms: x2, x3" in LogisticRegression().fit(np.tile(x, n), y).summary().note
 
 
 def test_gradient_descent_starts_from_zero_however_long_the_table_is():
@@ -346,3 +348,14 @@ def test_gradient_descent_takes_all_of_max_iter_on_many_separated_classes():
     X, labels = np.random.default_rng(0).normal(size=(100, 40)), np.arange(100) % 50
     with pytest.warns(SeparationWarning):
         assert SoftmaxRegression(solver="gd", max_iter=500).fit(X, labels).n_iter_ == 500
+
+
+def test_a_slow_fit_that_has_an_optimum_is_not_cut_short():
+    """Under so weak a penalty, separable rows in ten classes take hundreds of steps."""
+    X, labels = table(0, m=200, n=20, K=10)
+    assert SoftmaxRegression(1e-8).fit(X[:200], labels[:200]).result_.converged
+
+
+def test_a_fit_that_converges_at_once_is_not_warned_of_a_stray_rounding_error():
+    flags = np.r_[0, 1e-12, np.arange(10) % 2]
+    assert LogisticRegression(1).fit(flags, y).result_.converged

@@ -195,7 +195,8 @@ def test_a_rare_class_that_a_plane_cuts_off_is_found(n_classes, n_columns):
 
 
 @pytest.mark.parametrize(
-    "n_rare, n_classes, is_found", [(5, 3, True), (6, 3, False), (5, 2, False)]
+    "n_rare, n_classes, is_found",
+    [(5, 3, True), (6, 3, False), (20, 3, False), (5, 2, False)],
 )
 def test_the_shortcut_is_for_a_class_of_fewer_rows_than_terms_among_several(
     n_rare, n_classes, is_found, monkeypatch

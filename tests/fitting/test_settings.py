@@ -8,7 +8,7 @@ from common import table, x, y
 from numpy.testing import assert_array_equal
 
 from minireg import LogisticRegression
-from minireg.fitting.settings import Settings
+from minireg.fitting.settings import Settings, checked_degree
 
 
 def own_solver(f, theta):
@@ -36,7 +36,7 @@ def test_the_limits_on_degree_and_l2_are_exact():
     assert LogisticRegression(1, degree=100.0).fit(x / 11, y).coef_.size == 100
     for name, value in ("degree", 0), ("degree", 101), ("l2", -0.5), ("l2", np.inf):
         with pytest.raises(ValueError, match=f"{name} is {value}: use"):
-            LogisticRegression(**{name: value}).fit(x, y)
+            checked_degree(value) if name == "degree" else Settings(l2=value)
 
 
 @pytest.mark.parametrize(

@@ -292,6 +292,7 @@ def test_a_round_that_seems_converged_is_cut_short_unless_tol_is_loose(factor, t
 
     steps, _ = solved_in([(faint(factor), 3), (watched, 3)], 0, tol)
     assert_allclose(points[0], steps[1 if is_cut else 3].theta)
+    assert_allclose(steps[1].theta, solved_in([(full, 3)], 0, tol)[0][1].theta)
 
 
 def test_with_a_penalty_the_strong_convexity_bound_confirms_in_place_of_a_new_hessian():

@@ -136,7 +136,7 @@ def test_many_nearly_collinear_columns_do_not_hide_an_exactly_collinear_one():
     [
         (11, 3, 0, 3),  # collinear columns are left out
         (12, 3, 0, 12),
-        (13, 12, 1, 13),
+        (18, 12, 1, 18),
         (30, 12, 0, 12),  # the row space
         (30, 12, 1, 12),
         (30, 3, 1, 12),

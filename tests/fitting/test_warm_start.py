@@ -140,3 +140,10 @@ def test_each_fit_along_even_steps_starts_on_the_parabola_through_the_last_three
         fit.result_ for fit in fits_along(model, [16, 8, 4, 2, 1], training)
     )
     assert_allclose(last.history.theta[0], a.theta - 3 * b.theta + 3 * c.theta)
+
+
+def test_the_default_penalties_of_a_search_are_near_enough_to_extrapolate():
+    l2s = np.logspace(3, -3, 13).tolist()
+    for k in range(3, 13):
+        optima = {l2: np.log([l2]) for l2 in l2s[:k]}
+        assert_allclose(from_other_penalties(optima, l2s[k]), np.log(l2s[k]), atol=1e-12)

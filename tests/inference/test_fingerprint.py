@@ -4,7 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
-from common import fit, table, v, x, xv
+from common import fit, table, v, x, xv, y
 from pytest import approx
 
 from minireg import likelihood_ratio_test
@@ -55,4 +55,9 @@ def test_a_term_whose_sums_are_0_in_each_class_is_found_in_reordered_rows(unit):
     for k in range(2):
         X[labels == k, 0] -= X[labels == k, 0].mean()
     small, big = fit(unit * X[:, 0], labels), fit(unit * X[::-1], labels[::-1])
+    assert likelihood_ratio_test(small, big).df == 1
+
+
+def test_a_column_of_zeros_is_found_in_reordered_rows():
+    small, big = fit(np.c_[x, 0 * x]), fit(np.c_[0 * x, xv][::-1], y[::-1])
     assert likelihood_ratio_test(small, big).df == 1

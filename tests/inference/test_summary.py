@@ -106,16 +106,6 @@ def test_names_stay_text():
 
 
 @pytest.mark.parametrize(
-    "arguments, message",
-    [({"reference": "maybe"}, "no class")]
-    + [({"level": x}, "0.95") for x in (0, 1, 95, -1)],
-)
-def test_a_bad_request_for_a_summary_is_named(arguments, message):
-    with pytest.raises(ValueError, match=message):
-        fit(x).summary(**arguments)
-
-
-@pytest.mark.parametrize(
     "l2, unit, ending",
     [
         (0, 1e5, "1.0000058 0.99999962 to 1.0000121"),

@@ -156,7 +156,7 @@ def test_each_class_has_scores_in_the_order_of_its_probabilities():
 
 
 def test_another_models_logits_give_the_log_of_a_probability_that_rounded_to_zero():
-    model = model_of([0.5, 1, 0.75], decision_function=[0, 800, np.log(3)])
+    model = model_of([0.50001, 1, 0.75], decision_function=[0, 800, np.log(3)])
     assert forecast(model, x[:3]).log_p[1, 0] == approx(-800)
 
 

@@ -4,7 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
-from common import STORED, both_models, model_for, table, v, weights, x, y
+from common import STORED, both_models, fit, model_for, table, v, weights, x, y
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
@@ -200,3 +200,13 @@ def test_softmax_is_scored_on_a_class_that_it_never_saw_and_logistic_regression_
 
 def test_a_summary_has_every_class_but_the_reference():
     assert SoftmaxRegression(1).fit(*table(0, K=3)).summary(reference=1).classes == [0, 2]
+
+
+@pytest.mark.parametrize(
+    "arguments, message",
+    [({"reference": "maybe"}, "no class")]
+    + [({"level": x}, "0.95") for x in (0, 1, 95, -1)],
+)
+def test_a_bad_request_for_a_summary_is_named(arguments, message):
+    with pytest.raises(ValueError, match=message):
+        fit(x).summary(**arguments)

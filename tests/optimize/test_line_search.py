@@ -154,3 +154,15 @@ def test_nothing_is_tried_unless_the_way_is_downhill(slope, t):
 def test_a_huge_value_with_a_huge_slope_is_still_finite():
     t, found, _ = search(lambda t: 1e200 * (t - 1) ** 2, lambda t: 2e200 * (t - 1), 0.95)
     assert found and t == 0.95
+
+
+def test_values_that_have_all_underflowed_to_zero_leave_the_slopes_to_go_by():
+    assert cubic_minimizer(Trial(0, 0, -1), Trial(1, 0, 3), noise=0) == approx(0.25)
+
+
+@pytest.mark.parametrize("kink", [0.1, 0.3, 0.7, 1 / 3])
+def test_a_bracket_with_no_floats_left_in_it_ends_the_search(kink):
+    """The slope jumps at the kink, so no step meets the curvature condition."""
+    start = kink * (1 - 1e-12)
+    *_, tried = search(lambda t: abs(t - kink), lambda t: 1 if t > kink else -1, start)
+    assert len(set(tried)) == len(tried)

@@ -30,7 +30,7 @@ def measured(f, point):
 @pytest.mark.parametrize("point", [-0.7, 0.3, 2.0])
 def test_the_noise_is_the_size_of_the_rounding_in_f(grid, point):
     f, theta = rounded_sine(grid), np.array([point])
-    assert grid / 2.01 <= rounding_noise(f, theta, f(theta)[0]) <= 1.01 * grid
+    assert rounding_noise(f, theta, f(theta)[0]) == approx(grid, rel=0.01, abs=0)
 
 
 @pytest.mark.parametrize("grid", [1e-7, 1e-10, 1e-13])
@@ -143,3 +143,8 @@ def test_the_margin_allows_for_the_rounding_of_theta_on_its_way_into_f(point, he
     theta = np.array([point])
     slope, margin = best_difference(f, theta, (0,), f(theta)[0], noise=0)
     assert abs(slope - f(theta)[1][0]) <= margin < 1e-4 * height
+
+
+def test_the_curve_of_a_symmetric_valley_is_not_taken_for_a_kink():
+    slope, margin = measured(lambda t: (math.cosh(t[0]), np.sinh(t)), 0.0)
+    assert abs(slope) <= margin < 1e-9
