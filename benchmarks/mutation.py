@@ -168,10 +168,11 @@ def runs(record, mutant):
 
 
 def affordable(tests, records, mutant):
-    """The own tests of minireg/datasets/csv_layout.py are tests/datasets/test_csv*.py."""
+    """The own tests of minireg/datasets/csv_layout.py are tests/datasets/test_csv*.py.
+    A constant also meets the tests of the stated limits, which run no line."""
     module = Path(mutant.file).relative_to("minireg")
     first_word = module.stem.strip("_").partition("_")[0]
-    own_tests = f"tests/{module.with_name('test_' + first_word)}"
+    own_tests = f"tests/{module.with_name('test_' + first_word)}", "tests/test_limits.py"
     chosen, spent = {}, 0
     for test in tests:
         if spent < options.seconds or test.startswith(own_tests):

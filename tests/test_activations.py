@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from minireg import log_sigmoid, log_softmax, logsumexp, sigmoid, softmax
+from minireg.activations import subtract_max
 from minireg.testing import check_sigmoid, check_softmax, exact
 from minireg.testing.strategies import logit_matrices
 
@@ -99,3 +100,14 @@ def test_any_kind_of_number_is_taken_as_a_float(function, z):
 )
 def test_extreme_logits_give_their_known_values(function, z, right):
     assert_allclose(function(z), right, rtol=1e-9)
+
+
+@pytest.mark.parametrize("gap", [709.3, 720, 744])
+def test_a_probability_may_fade_to_nothing_without_a_warning(gap):
+    with np.errstate(all="raise"):
+        assert 0 <= softmax([0, 0, 0, -gap])[-1] < 1e-308
+        assert -1e-308 < log_softmax([0, -gap])[0] < 0
+
+
+def test_subtracting_the_largest_logit_works_along_the_last_axis():
+    assert subtract_max(np.array([1.0, 3.0])).tolist() == [-2, 0]

@@ -23,4 +23,5 @@ def test_confident_rows_keep_their_digits():
 def test_a_probability_may_fade_to_nothing_without_a_warning():
     with np.errstate(all="raise"):
         value, _ = softmax_loss(np.array([[0, 740.0]] * 3), np.ones(3, dtype=int))
-    assert 0 < value < 1e-320
+        binary_value, _ = logistic_loss(np.linspace(740, 744, 7), np.ones(7))
+    assert 0 < value < 1e-320 and 0 < binary_value < 1e-320

@@ -12,7 +12,7 @@ from ..support.aliases import Array
 from .frames import take_rows
 
 
-@dataclass(frozen=True, repr=False, eq=False)
+@dataclass(frozen=True, eq=False)
 class Dataset:
     X: Array
     y: NDArray | None  # None if the rows have no labels

@@ -235,8 +235,6 @@ class LogisticRegression(Model):
 class SoftmaxRegression(Model):
     """Two or more classes: P = softmax(intercept_ + coef_ @ x). See `Model`."""
 
-    _multiclass = True
-
 
 def fits_along(model: Self, l2s: Iterable[float], training: Examples) -> Iterator[Self]:
     """The regularization path: a fitted copy of `model` for each l2, from the largest.

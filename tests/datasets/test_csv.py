@@ -1,5 +1,6 @@
 import csv
 import io
+from dataclasses import FrozenInstanceError
 
 import numpy as np
 import pytest
@@ -245,3 +246,8 @@ def test_the_limit_on_a_cell_is_named(load):
 def test_two_stray_quotes_that_swallow_rows_are_warned_of(load):
     with pytest.warns(UserWarning, match="Lines 3 to 4 .*quotes"):
         load('a,note,y\n1,same,p\n2,",q\n3,",p\n', features=["a"])
+
+
+def test_a_recipe_is_read_only_as_the_parts_of_a_dataset_share_it(load):
+    with pytest.raises(FrozenInstanceError):
+        load(CLEAN).recipe.target = 0

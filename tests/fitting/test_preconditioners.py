@@ -133,3 +133,10 @@ def test_however_strong_the_penalty_the_rows_that_are_kept_have_most_of_the_curv
     curvatures = 10**powers
     rows = uncertain_rows(curvatures, negligible=np.full(40, np.inf))
     assert curvatures[rows].sum() > 0.75 * curvatures.sum()
+
+
+@every_preconditioner
+def test_confidently_wrong_rows_do_not_send_the_step_nearly_infinitely_far(preconditioner):
+    problem, theta = Problem(np.array([[-1.0], [1]]), np.array([1, 0]), 1), np.r_[0, 100.0]
+    move = preconditioner(problem, theta)(problem.objective()(theta)[1])
+    assert 100 < move[1] < 1e9

@@ -223,3 +223,12 @@ def test_the_search_is_made_up_to_its_limit_on_parameters(limit, is_searched, mo
     monkeypatch.setattr("minireg.fitting.separation.MAX_PARAMETERS", limit)
     problem = problem_of([[0], [0], [1]], [0, 1, 1])
     assert is_separated(problem, np.array([0, 30.0])) == is_searched
+
+
+@pytest.mark.parametrize("spoiled", [[0, 1e-12], [0.01, 30]])
+def test_a_direction_that_rounding_has_spoiled_proves_nothing(spoiled, monkeypatch):
+    """One is next to nothing, and the other narrows a margin that it should leave alone."""
+    monkeypatch.setattr(
+        "minireg.fitting.separation.candidate_direction", lambda *_: np.array(spoiled)
+    )
+    assert not is_separated(problem_of([[0], [0], [1]], [0, 1, 1]), np.array([0, 30.0]))

@@ -1,6 +1,6 @@
 """A model's settings are checked when it is fitted."""
 
-from dataclasses import asdict
+from dataclasses import FrozenInstanceError, asdict
 
 import numpy as np
 import pytest
@@ -57,3 +57,8 @@ def test_the_defaults_are_those_of_a_model():
 
 def test_only_a_degree_above_1_has_powers():
     assert Settings(degree=2).has_powers and not Settings(degree=1).has_powers
+
+
+def test_settings_cannot_be_changed_once_they_are_checked():
+    with pytest.raises(FrozenInstanceError):
+        Settings().l2 = -1

@@ -1,5 +1,7 @@
 """A Dataset's rows keep their labels and weights."""
 
+from dataclasses import FrozenInstanceError
+
 import numpy as np
 import pytest
 
@@ -24,3 +26,13 @@ def test_one_row_or_none_is_still_a_table():
 
 def test_dropped_rows_are_shown():
     assert repr(TABLE) == "mine: 3 weighted rows (2 dropped for missing cells) of ['x']"
+
+
+def test_a_dataset_made_by_hand_has_dropped_no_rows():
+    assert repr(Dataset(np.zeros((2, 1)), [0, 1], ["x"], "mine")) == "mine: 2 rows of ['x']"
+
+
+def test_a_dataset_is_read_only_and_can_be_found_in_a_list():
+    assert [TABLE.rows([0, 1, 2]), TABLE].index(TABLE) == 1  # comparing arrays would raise
+    with pytest.raises(FrozenInstanceError):
+        TABLE.y = None

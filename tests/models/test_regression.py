@@ -210,3 +210,8 @@ def test_a_summary_has_every_class_but_the_reference():
 def test_a_bad_request_for_a_summary_is_named(arguments, message):
     with pytest.raises(ValueError, match=message):
         fit(x).summary(**arguments)
+
+
+def test_every_argument_may_be_passed_by_name():
+    model = LogisticRegression().fit(X=x, y=y, validation=None, sample_weight=1 + 0 * y)
+    assert model.score(X=x, y=y, sample_weight=1 - y) == approx(4 / 5)

@@ -1,5 +1,7 @@
 """Newton's method, and its safeguards far from a minimum."""
 
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from common import hessian, newton, rosenbrock
@@ -234,3 +236,16 @@ def test_where_the_hessian_is_zero_an_inflection_is_told_from_a_minimum(power, i
         return t**power, power * t ** (power - 1)
 
     assert minimize(f, 0, "newton", hessian=lambda t: 0).converged == is_minimum
+
+
+def test_the_ridge_of_the_fallback_is_added_to_the_diagonal_alone():
+    """This Hessian is huge along (1, 1), so the fallback moves at right angles to it."""
+    H = 1e8 * np.ones((2, 2))
+
+    def f(t):
+        return np.hypot(1, t[0] - 50), np.array([(t[0] - 50) / np.hypot(1, t[0] - 50), 0])
+
+    with patch("minireg.optimize.newton.line_search") as search:
+        search.side_effect = lambda f, start, *arguments: (start, False)
+        minimize(f, [0, 0], "newton", hessian=lambda t: H)
+    assert search.call_args.args[2] == approx([0.5, -0.5], rel=1e-6)

@@ -1,12 +1,14 @@
 """A result says how its run ended, and names the likely cause."""
 
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from common import quadratic, replay
 
 from minireg import datasets, linear_objective, minimize
+from minireg.optimize.result import went_uphill
 
 
 @pytest.mark.parametrize(
@@ -52,3 +54,8 @@ def test_a_kink_is_named_as_a_cause():
     exams = datasets.load_admissions()
     result = minimize(linear_objective(hinge, exams.X, exams.y), np.zeros(3))
     assert result.status == "stuck" and "kink" in result.reason
+
+
+def test_a_run_that_ends_on_infinite_values_gives_no_numpy_warning():
+    history = replace(replay([9, 8]).history, value=np.array([9, np.inf, np.inf]))
+    assert went_uphill(history)

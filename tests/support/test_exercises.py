@@ -53,3 +53,8 @@ def test_a_check_waits_until_every_answer_is_given(capsys):
         == f"{check_7.__name__}: correct.\n"
         == "check_7: correct.\n"
     )
+
+
+def test_the_tolerances_are_passed_by_name():
+    assert expect("It", got=1.01, expected=1, rtol=0.1) is None
+    assert expect("It", got=0.01, expected=0, atol=0.1) is None
