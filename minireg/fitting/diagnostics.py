@@ -30,8 +30,8 @@ def extreme_outlier(X: Array, term_names: list[str]) -> str | None:
     is classified right. The Newton decrement is then tiny while the weight is still 0."""
     gaps = np.diff(np.sort(_some_rows(X), axis=0), axis=0)
     finest = gaps.min(axis=0, where=gaps > 0, initial=1)
-    largest = np.maximum(X.max(axis=0), -X.min(axis=0))
-    for j in np.flatnonzero(largest > JUMP * finest).tolist():  # true of few columns
+    lengths = np.sqrt(np.einsum("ij,ij->j", X, X))  # no entry exceeds its column's length
+    for j in np.flatnonzero(lengths > JUMP * finest).tolist():  # true of few columns
         values = np.unique(X[:, j])
         middle = values[len(values) // 2]
         distances = abs(values - middle)
@@ -80,6 +80,8 @@ def cancellation(X: Array, theta: Array, term_names: list[str]) -> str | None:
     theta = theta.reshape(len(theta), -1)  # a column for each logit, even if there is one
     weights = abs(theta[1:]).max(axis=1)
     sizes = abs(rows) * weights  # of what each term adds to a logit
+    if sizes.max() < HUGE_TERM:
+        return None  # the usual case
     # Rounding does no harm to a logit that is itself large.
     is_modest = abs(logits(rows, theta)).max(axis=1, keepdims=True) < np.sqrt(HUGE_TERM)
     largest = (sizes * is_modest).max(axis=0)

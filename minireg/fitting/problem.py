@@ -98,9 +98,12 @@ class Problem:
         """Adding the same vector to every class's weights changes no softmax probability.
         Of all those equal fits we pick the one whose weights sum to zero over the classes,
         which also has the smallest penalty."""
-        if self.is_logistic:
-            return theta
-        return theta - theta.sum(axis=-1, keepdims=True) / self.n_logits
+        return theta if self.is_logistic else theta @ self._centring
+
+    @cached_property
+    def _centring(self) -> Array:
+        """I - 1/K, the matrix that subtracts the mean over the classes."""
+        return np.eye(self.n_logits) - 1 / self.n_logits
 
     def rows(self, chosen: Integers | slice) -> "Problem":
         """Some of the rows, with l2 scaled so that l2 / m stays the same."""
