@@ -6,9 +6,10 @@ it, and without a penalty the weights grow until the optimizer stops. That is se
 complete if every margin widens, and quasi-complete if not (Albert and Anderson, 1984).
 
 Large weights prove nothing, so we look for the direction itself. The textbook way is a
-linear program. We use the finished fit instead. In each row it rules out some classes, by
-giving them almost no probability, and the rest are still possible. We test the part of
-theta that changes only the margins over the classes that are ruled out.
+linear program. We use the finished fit instead, which has followed any such direction a
+long way. So a margin that the direction widens is now large, and we say that its class is
+ruled out in that row. A margin that is still small cannot be one of those, and we call its
+class possible. We test the part of theta that changes only the large margins.
 
 >>> x, y = np.array([[0.0], [0], [0], [0], [1], [1]]), np.array([0, 1, 0, 1, 1, 1])
 >>> is_separated(Problem(x, y, n_logits=1), np.array([0.0, 30.0]))
@@ -32,7 +33,8 @@ MAX_PARAMETERS = 3000  # beyond this, `is_separated` looks only for complete sep
 
 
 def is_separated(problem: Problem, theta: Array, finished: bool = True) -> bool:
-    """theta is where an unpenalized fit ended, or was cut short if not `finished`."""
+    """theta is where an unpenalized fit ended. One that was not `finished` has not gone far
+    enough to rule classes out, so then only complete separation is found."""
     fitted = margins(problem, theta)
     # A row's margin over its own class is 0. If all the others are positive, every row is
     # classified right, and theta itself is the direction.
@@ -43,14 +45,16 @@ def is_separated(problem: Problem, theta: Array, finished: bool = True) -> bool:
         changes = margins(problem, candidate_direction(problem, possible, theta))
         narrowed = changes < -ZERO_MARGIN * abs(changes).max()
         if not narrowed.any():
-            # The ruled-out margins are 12 or more, so changes below 1 are only rounding.
+            # A true direction accounts for most of a large margin. If there is none, the
+            # candidate is 0 apart from rounding. A change of 1 lies far from both cases.
             return bool(changes.max() > 1)
         if possible[narrowed].all():
             return False  # these should not have changed, so rounding spoils the direction
 
-        # A ruled-out margin narrowed, so its row may only be far from the boundary.
-        # We count such margins as possible, and try again. To take them all could hide a
-        # separation, and one at a time is slow, so we take the half that would close first.
+        # A margin can also be large just because its row is far from the boundary. So we
+        # count narrowed ones as possible, and try again. They can then no longer change, so
+        # to take them all could exclude the true direction. One at a time is slow, so we
+        # take the half that would reach 0 first, if we moved along the candidate.
         rows, classes = np.nonzero(narrowed & ~possible)
         distances = fitted[rows, classes] / -changes[rows, classes]
         soonest = np.argsort(distances)[: max(1, len(distances) // 2)]
@@ -85,10 +89,9 @@ def margins(problem: Problem, theta: Array) -> Array:
 def candidate_direction(problem: Problem, possible: Mask, theta: Array) -> Array:
     """The part of theta that does nothing but rule classes out.
 
-    Where two classes are both possible in a row, the fit has found the right margin between
-    them, and a separating direction must leave it alone. So the direction has to give those
-    classes equal logits. Of all such directions, we take the one whose logits are nearest
-    to theta's, by least squares.
+    A separating direction leaves the small margins as they are, so it has to give equal
+    logits to the classes that are possible in a row. Of all such directions, we take the
+    one whose logits are nearest to theta's, by least squares.
 
     Here both classes are possible at x = 0, so the logit there, the intercept, has to be 0:
 
@@ -97,12 +100,14 @@ def candidate_direction(problem: Problem, possible: Mask, theta: Array) -> Array
     >>> abs(candidate_direction(problem, possible, np.array([2.0, 30.0]))).round(6)
     array([ 0., 32.])
     """
+    # v @ H @ v measures how much v changes the small margins, and v @ G @ v all of them.
     H = _logit_variance(problem, among=possible)
     G = _logit_variance(problem, among=np.ones_like(possible))
 
     # 1. Equal logits have no variance, so the directions that we want are H's null space.
     # To tell which eigenvalues are 0, we first remove the columns' units. We scale by H
-    # where we can: an outlier inflates G, which would make real eigenvalues look like 0.
+    # where we can. One huge entry makes G's diagonal huge, and dividing by that would
+    # shrink the rest of its column to nearly 0.
     scale = np.sqrt(np.where(H.diagonal(), H.diagonal(), G.diagonal()))
     scale[scale == 0] = np.inf  # a constant column
     eigenvalues, eigenvectors = np.linalg.eigh(H / scale / scale[:, None])

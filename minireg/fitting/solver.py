@@ -99,7 +99,7 @@ def preconditioned_cg(
     """Yield each step, with the relative Newton decrement as its gradient's size.
 
     An M from earlier in the round can make a step look converged when it is not. So we
-    yield a size within tol only if a second test agrees, or a newly computed M does.
+    yield a size within tol only if a newly computed M agrees, or `is_provably_close` does.
     """
     step, value_to_beat = start, math.inf
     for preconditioner, sample, n_steps in rounds:
@@ -123,7 +123,7 @@ def preconditioned_cg(
             step = step._replace(gradient_size=size)
             yield step
             if is_completely_separated(problem, step.value):
-                return
+                return  # there is no optimum; `solve` works out why the steps ended
         del M, steps  # to make room for the next M
 
 

@@ -43,8 +43,9 @@ class Model(Estimator):
     solver         "cg", conjugate gradient preconditioned with the Hessian; "gd", gradient
                    descent; "newton"; or a generator function, as `minimize` takes
     learning_rate  for "gd"; the default comes from the data and cannot diverge
-    tol            the fit has converged when the gradient's size is no larger. That size
-                   does not depend on the columns' units. By default it is 1e-8 or 1e-6
+    tol            the fit has converged when the gradient's size is no larger. For "cg"
+                   and "newton", the cost can then fall by only about tol^2 / 2 of itself.
+                   The default is 1e-8, or 1e-6 for other solvers and large penalized fits
     max_iter       the most steps to take
     patience       for early stopping: how many steps to wait for a lower validation loss
     keep_path      keep every theta, in `result_.history.theta`

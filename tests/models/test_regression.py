@@ -11,7 +11,13 @@ from numpy.testing import assert_allclose, assert_array_equal
 from pytest import approx
 from strategies import integers, tables
 
-from minireg import LogisticRegression, SoftmaxRegression, evaluate, polynomial_features
+from minireg import (
+    ConvergenceWarning,
+    LogisticRegression,
+    SoftmaxRegression,
+    evaluate,
+    polynomial_features,
+)
 from minireg.inputs.examples import checked_examples
 from minireg.models import fits_along
 
@@ -21,7 +27,20 @@ both_solvers = pytest.mark.parametrize("solver", ["cg", "gd"])
 def test_the_defaults_are_those_of_the_manual():
     model = SoftmaxRegression()
     assert (model.max_iter, model.patience, model.keep_path) == (10_000, 50, False)
-    assert not model.verbose
+    assert (model.l2, model.degree, model.solver) == (0, 1, "cg")
+    assert not (model.standardize or model.verbose)
+
+
+def test_the_title_of_a_summary_says_whether_the_fit_converged():
+    assert LogisticRegression().fit(x, y).summary().title.endswith(": converged.")
+    with pytest.warns(ConvergenceWarning):
+        unfinished = LogisticRegression(max_iter=1).fit(x, y)
+    assert unfinished.summary().title.endswith(": not converged.")
+
+
+def test_a_column_too_tiny_to_standardize_is_refused_even_with_a_penalty():
+    with pytest.raises(ValueError, match="rescale it"):
+        LogisticRegression(l2=1, standardize=True).fit(1e-200 * x, y)
 
 
 def test_the_decision_function_of_two_classes_is_their_log_odds():
