@@ -133,41 +133,34 @@ def schedule(problem: Problem, stops_early: bool, is_warm: bool) -> Iterator[Rou
     The Hessian changes most during the first steps, so the first rounds are the shortest.
     The lengths were chosen by timing. They change the speed, and not the answer.
     """
-    n_rows = max(enough_rows(problem.n_terms), len(problem.y) // ONE_ROW_IN)
+    is_wide = problem.n_terms > MANY_COLUMNS
     # The diagonal is cheap, and on well scaled columns it is enough. Early stopping also
     # starts with it, because a single Newton step may already overfit.
-    if problem.n_terms > MANY_COLUMNS or stops_early:
+    if is_wide or stops_early:
         yield Round(diagonal, problem, 30)
+
     if problem.n_parameters <= FEW_PARAMETERS:
-        yield from _rounds_for_few_parameters(problem, n_rows, is_warm)
+        # The full Hessian is cheap. From a warm start, one often lasts to the end.
+        cheap = best = full
+        first_lengths = [6, 3] if is_warm else [2]
+        later_length = 3
     else:
-        yield from _rounds_for_many_parameters(problem, n_rows)
+        # The full Hessian is expensive, so we approximate it, and keep each M for longer.
+        memory = max(HESSIAN_MEMORY, problem.X.size)
+        blocks_fit = problem.n_terms * problem.n_parameters <= memory
+        cheap = block_diagonal if blocks_fit else diagonal
+        best = full if problem.n_parameters**2 <= memory else cheap
+        first_lengths = [LONG_ROUND] if is_wide else [4, 16, LONG_ROUND]
+        later_length = LONG_ROUND
 
-
-def _rounds_for_few_parameters(
-    problem: Problem, n_rows: int, is_warm: bool
-) -> Iterator[Round]:
-    """The full Hessian is cheap. From a warm start, one often lasts to the end."""
-    n_steps = 6 if is_warm else 2
-    while True:
-        yield Round(full, sample_of(problem, n_rows), n_steps)
-        n_rows, n_steps = 2 * n_rows, 3
-
-
-def _rounds_for_many_parameters(problem: Problem, n_rows: int) -> Iterator[Round]:
-    """The full Hessian is expensive, so we approximate it, and keep each M for longer."""
-    n_terms, n_parameters = problem.n_terms, problem.n_parameters
-    memory = max(HESSIAN_MEMORY, problem.X.size)
-    cheap = block_diagonal if n_terms * n_parameters <= memory else diagonal
-    best = full if n_parameters**2 <= memory else cheap
-
+    n_rows = max(enough_rows(problem.n_terms), len(problem.y) // ONE_ROW_IN)
     sample = sample_of(problem, n_rows)
-    for n_steps in [LONG_ROUND] if n_terms > MANY_COLUMNS else [4, 16, LONG_ROUND]:
+    for n_steps in first_lengths:
         yield Round(cheap, sample, n_steps)
     # A fit that is still going needs a better M: from more rows, and in the end in full.
     for preconditioner in chain([cheap] * 3, repeat(best)):
         n_rows *= 2
-        yield Round(preconditioner, sample_of(problem, n_rows), LONG_ROUND)
+        yield Round(preconditioner, sample_of(problem, n_rows), later_length)
 
 
 def enough_rows(n_unknowns: int) -> int:
