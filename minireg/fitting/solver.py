@@ -160,7 +160,8 @@ def schedule(problem: Problem, stops_early: bool, is_warm: bool) -> Iterator[Rou
     # A fit that is still going needs a better M: from more rows, and in the end in full.
     for preconditioner in chain([cheap] * 3, repeat(best)):
         n_rows *= 2
-        yield Round(preconditioner, sample_of(problem, n_rows), later_length)
+        sample = sample_of(problem, n_rows)
+        yield Round(preconditioner, sample, later_length)
 
 
 def enough_rows(n_unknowns: int) -> int:
