@@ -39,7 +39,7 @@ from .settings import Settings
 MAX_NEWTON_PARAMETERS = 5000  # the Hessian then takes 200 MB
 FEW_PARAMETERS = 100  # up to here, the full Hessian costs no more than a few steps
 MANY_COLUMNS = 150  # beyond here, even one class's block costs many steps
-LONG_ROUND = 50  # steps
+LONG_ROUND = 40  # steps
 ONE_ROW_IN = 16  # a long table's first sample is this part of it
 HESSIAN_MEMORY = 7e6  # floats that M may always take
 LOOSEST_DEFAULT_TOL = 1e-6
