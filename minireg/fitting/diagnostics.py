@@ -30,8 +30,10 @@ def extreme_outlier(X: Array, term_names: list[str]) -> str | None:
     is classified right. The Newton decrement is then tiny while the weight is still 0."""
     gaps = np.diff(np.sort(_some_rows(X), axis=0), axis=0)
     finest = gaps.min(axis=0, where=gaps > 0, initial=1)
-    lengths = np.sqrt(np.einsum("ij,ij->j", X, X))  # no entry exceeds its column's length
-    for j in np.flatnonzero(lengths > JUMP * finest).tolist():  # true of few columns
+    # No entry is larger than its column's Euclidean norm, which is quick to compute: einsum
+    # sums the squares of each column without copying X.
+    norms = np.sqrt(np.einsum("ij,ij->j", X, X))
+    for j in np.flatnonzero(norms > JUMP * finest).tolist():  # true of few columns
         values = np.unique(X[:, j])
         middle = values[len(values) // 2]
         distances = abs(values - middle)

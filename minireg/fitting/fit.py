@@ -69,7 +69,7 @@ def fit(
     if settings.learning_rate is not None and settings.solver != "gd":
         warn(UNUSED_LEARNING_RATE)
 
-    # 1. Transform: centre the columns if needed, and drop collinear ones where we may.
+    # 1. Transform: centre the columns if needed, and usually drop collinear ones if l2 = 0.
     if earlier and problem.l2 and settings.is_preconditioned:  # only a search does this
         transformed, restore, start = _continued(earlier, problem.l2)
     else:

@@ -102,7 +102,7 @@ class Problem:
 
     @cached_property
     def _centring(self) -> Array:
-        """I - 1/K, the matrix that subtracts the mean over the classes."""
+        """The centring matrix. To multiply by it subtracts the mean over the classes."""
         return np.eye(self.n_logits) - 1 / self.n_logits
 
     def rows(self, chosen: Integers | slice) -> "Problem":

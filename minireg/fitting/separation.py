@@ -45,8 +45,9 @@ def is_separated(problem: Problem, theta: Array, finished: bool = True) -> bool:
         changes = margins(problem, candidate_direction(problem, possible, theta))
         narrowed = changes < -ZERO_MARGIN * abs(changes).max()
         if not narrowed.any():
-            # A true direction accounts for most of a large margin. If there is none, the
-            # candidate is 0 apart from rounding. A change of 1 lies far from both cases.
+            # If the classes are separated, the candidate accounts for most of some large
+            # margin. If they are not, it is 0 apart from rounding. So any threshold between
+            # those two sizes would do, and we use 1.
             return bool(changes.max() > 1)
         if possible[narrowed].all():
             return False  # these should not have changed, so rounding spoils the direction
@@ -100,7 +101,8 @@ def candidate_direction(problem: Problem, possible: Mask, theta: Array) -> Array
     >>> abs(candidate_direction(problem, possible, np.array([2.0, 30.0]))).round(6)
     array([ 0., 32.])
     """
-    # v @ H @ v measures how much v changes the small margins, and v @ G @ v all of them.
+    # For a direction v, v @ H @ v measures how much v changes the small margins, and
+    # v @ G @ v measures how much it changes all the margins.
     H = _logit_variance(problem, among=possible)
     G = _logit_variance(problem, among=np.ones_like(possible))
 

@@ -140,15 +140,15 @@ def schedule(problem: Problem, stops_early: bool, is_warm: bool) -> Iterator[Rou
         yield Round(diagonal, problem, 30)
 
     if problem.n_parameters <= FEW_PARAMETERS:
-        # The full Hessian is cheap. From a warm start, one often lasts to the end.
+        # The full Hessian is cheap. After a warm start, the first one is often enough.
         cheap = best = full
         first_lengths = [6, 3] if is_warm else [2]
         later_length = 3
     else:
         # The full Hessian is expensive, so we approximate it, and keep each M for longer.
         memory = max(HESSIAN_MEMORY, problem.X.size)
-        blocks_fit = problem.n_terms * problem.n_parameters <= memory
-        cheap = block_diagonal if blocks_fit else diagonal
+        has_room_for_blocks = problem.n_terms * problem.n_parameters <= memory
+        cheap = block_diagonal if has_room_for_blocks else diagonal
         best = full if problem.n_parameters**2 <= memory else cheap
         first_lengths = [LONG_ROUND] if is_wide else [4, 16, LONG_ROUND]
         later_length = LONG_ROUND

@@ -4,10 +4,9 @@ import re
 
 import numpy as np
 import pytest
-from common import x, y
-from pytest import approx
+from common import x
 
-from minireg import LogisticRegression, SoftmaxRegression
+from minireg import SoftmaxRegression
 from minireg.fitting.problem import polynomial_terms
 from minireg.inputs.arrays import (
     check_no_tiny_column,
@@ -25,12 +24,6 @@ def test_the_limits_on_sizes_are_exact():
     with pytest.raises(ValueError, match="Column 1 is below 1e-100"):
         check_no_tiny_column(np.array([[1, 9e-101]]))
     assert checked_weights([0, 1e-100], 2).tolist() == [0, 1e-100]
-
-
-def test_a_tiny_column_is_harmless_only_under_a_penalty_on_its_own_units():
-    assert LogisticRegression(1).fit(1e-200 * x, y).intercept_ == approx(np.log(7 / 5))
-    with pytest.raises(ValueError, match="rescale"):
-        LogisticRegression(1, standardize=True).fit(1e-200 * x, y)
 
 
 def test_a_table_of_floats_is_not_copied():

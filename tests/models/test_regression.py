@@ -38,7 +38,8 @@ def test_the_title_of_a_summary_says_whether_the_fit_converged():
     assert unfinished.summary().title.endswith(": not converged.")
 
 
-def test_a_column_too_tiny_to_standardize_is_refused_even_with_a_penalty():
+def test_a_tiny_column_is_harmless_only_under_a_penalty_on_its_own_units():
+    assert LogisticRegression(1).fit(1e-200 * x, y).intercept_ == approx(np.log(7 / 5))
     with pytest.raises(ValueError, match="rescale it"):
         LogisticRegression(l2=1, standardize=True).fit(1e-200 * x, y)
 
