@@ -5,14 +5,14 @@ import re
 from array import array
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import islice
 from typing import Any
 from unicodedata import normalize
 
 import numpy as np
 
 from ..features import MAX_ENTRIES
-from .csv_layout import GROUPED, TRUTH, USUAL, CsvFile, FileError, is_number
+from .csv_layout import GROUPED, HEAD, TRUTH, USUAL, CsvFile, FileError, as_float, is_number
 
 MAX_LEVELS = 1000
 IN_DOUBT = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1,200 may be 1.2 or 1200
@@ -36,12 +36,15 @@ class Column:
     each distinct text is stored once, the `known` ones first."""
 
     def __init__(self, j: int, table: CsvFile, recipe: Recipe) -> None:
-        self.place = f"column {j + 1}" + (f" ({table.names[j]!r})" if table.header else "")
+        self.name = table.names[j]
+        self.place = f"column {j + 1}" + (f" ({self.name!r})" if table.header else "")
+        numbers = [cells[j] for _, cells in table.head if is_number(cells[j])]
         self.is_text = j == recipe.target or j in recipe.categorical
-        cells = [row[j] for _, row in table.head]
-        words = self.is_text and not any(map(is_number, cells))
-        self.is_missing = missing_test(recipe, j, words)
-        self.takes_truth = all(as_float(c) in (0, 1) for c in filter(is_number, cells))
+        self.is_missing = missing_test(recipe, j, self.is_text and not numbers)
+        if self.is_text and j not in recipe.categorical:  # labels may be numbers
+            labels = (row[j] for _, row in table.rows() if not self.is_missing(row[j]))
+            self.is_text = not any(map(is_number, islice(labels, HEAD)))
+        self.takes_truth = all(as_float(cell) in (0, 1) for cell in numbers)
         self.values: Any = array("d")
         stated, self.ignore_case = recipe.categorical.get(j), recipe.ignore_case
         self.known = list(map(str, stated)) if isinstance(stated, list) else []
@@ -134,16 +137,18 @@ class Numbers:
 
 
 def read_columns(
-    table: CsvFile, recipe: Recipe, numbers: Numbers, drop_missing: bool
+    table: CsvFile, recipe: Recipe, decimal: str | None, drop_missing: bool
 ) -> dict[int, Column]:
     """The recipe's columns by position, filled in. A missing cell becomes NaN."""
     used = {*recipe.features, recipe.target, recipe.weight} - {None}
-    if table.has_more_rows_than(MAX_ENTRIES // len(used)):
+    lines = filter(str.strip, table.lines())  # far quicker to count than cells are to read
+    if any(islice(lines, table.n_above + MAX_ENTRIES // len(used), None)):
         raise FileError(f"as a whole: over the limit of {MAX_ENTRIES:,} cells. Use fewer.")
     columns = {j: Column(j, table, recipe) for j in sorted(used)}
-    for line, cells in chain(table.head, table.checked(table.rest)):
+    numbers = Numbers(decimal, table.delimiter)
+    for line, cells in table.rows():
         for j, column in columns.items():
-            if column.is_missing(cell := cells[j].strip()):
+            if column.is_missing(cell := cells[j]):
                 if not drop_missing:
                     raise FileError(
                         f"line {line}, {column.place}: the cell is missing ({cell!r}). "
@@ -154,6 +159,7 @@ def read_columns(
                 column.values.append(column.code(cell, line))
             else:
                 column.values.append(numbers.read(cell, line, column))
+    numbers.settle()
     return columns
 
 
@@ -172,13 +178,6 @@ def missing_test(recipe: Recipe, j: int | None, among_words: bool) -> Callable[[
         return bool(numbers) and as_float(cell) in numbers
 
     return is_missing
-
-
-def as_float(cell: str) -> float:
-    try:
-        return float(cell.replace(",", "."))
-    except ValueError:
-        return math.nan
 
 
 def _normalized(cell: str) -> str:

@@ -4,7 +4,6 @@ A Dataset keeps the recipe that it was read by, and `like` makes that the defaul
 """
 
 import re
-from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -13,68 +12,50 @@ from numpy.typing import NDArray
 
 from ..features import MAX_ENTRIES
 from ..inputs.dataset import Dataset, abbreviated
-from .csv_columns import Column, Numbers, Recipe, as_float
-from .csv_layout import ID, CsvFile, FileError, is_number
-
-COUNTER = re.compile(  # "Row", "S.No" and "case number", but not "day number"
-    r"(?i)((row|case|obs|observation|record|serial|sample|subject|patient|s[lr]?\W*no|"
-    r"no|nr|num|number|index|idx|#)[\W_]*)+"
-)
+from .csv_columns import Column, Recipe
+from .csv_layout import ID, CsvFile, FileError, as_float, is_number
 
 
-def dataset_of(
-    columns: dict[int, Column], recipe: Recipe, numbers: Numbers, without_ids: bool
-) -> Dataset:
+def dataset_of(columns: dict[int, Column], recipe: Recipe, without_ids: bool) -> Dataset:
     """The rows that have no missing cell."""
-    target, stated = columns.get(recipe.target), recipe.categorical
-    labels = target and _labels(target, numbers, as_text=recipe.target in stated)
-    numbers.settle()
-    features, ids = list(recipe.features), []
-    while without_ids and _is_id(features[0], columns[features[0]], recipe):
-        ids.append(recipe.names[features.pop(0)])
-        if not features:
-            raise FileError(f"features: there are only the ids {ids}. Add some columns.")
-    used = {*features, recipe.target, recipe.weight} - {None}
-    kept = ~np.any([np.isnan(columns[j].values) for j in used], axis=0)
+    kept = ~np.any([np.isnan(column.values) for column in columns.values()], axis=0)
     if not kept.any():
         fault = "every row has a missing cell" if len(kept) else "there are no data rows"
         raise FileError(f"as a whole: {fault}. Check the columns and the header.")
     for column in columns.values():
         column.values = np.asarray(column.values)[kept]
-    y, weights = None, None
-    if target:
-        y = np.array(labels)
-        if y.dtype == float and not (y % 1).any() and abs(y).max() < 2**53:
-            y = y.astype(int)
-        y = y[target.values.astype(int)]
+    features, ids, stated = list(recipe.features), [], recipe.categorical
+    while without_ids and _is_id(columns[features[0]], len(kept)):
+        ids.append(recipe.names[features.pop(0)])
+        if not features:
+            raise FileError(f"features: there are only the ids {ids}. List the features.")
+    y, y_column, weights = None, None, None
+    if recipe.target is not None:
+        y, y_column = _labels(columns[recipe.target]), columns[recipe.target].place
     if recipe.weight is not None and (weights := columns[recipe.weight].values).min() < 0:
         raise FileError(f"{columns[recipe.weight].place}: use weights of 0 or more.")
     levels = {j: _levels(columns[j], stated[j]) for j in features if j in stated}
     recipe = replace(recipe, features=features, categorical=levels)
     X, names = _matrix(columns, recipe)
-    n_dropped, y_column = int((~kept).sum()), target.place if target else None
-    return Dataset(X, y, names, "", n_dropped, weights, recipe, y_column, tuple(ids))
+    return Dataset(X, y, names, "", int((~kept).sum()), weights, recipe, y_column, (*ids,))
 
 
-def _labels(column: Column, numbers: Numbers, as_text: bool) -> list:
-    """What each code stands for: a number if any is written as one, and otherwise text."""
-    if as_text or not any(map(is_number, column.codes)):
-        return list(column.codes)
-    labels = copy(column)
-    labels.values = []
-    for text in column.codes:
-        labels.values.append(numbers.read(text, column.lines[text], labels))
-    return labels.values
+def _labels(column: Column) -> NDArray:
+    if column.is_text:
+        return np.array(list(column.codes))[column.values.astype(int)]
+    is_whole = not (column.values % 1).any() and abs(column.values).max() < 2**53
+    return column.values.astype(int if is_whole else float)
 
 
-def _is_id(j: int, column: Column, recipe: Recipe) -> bool:
-    """Whether it is named as an id, and nearly every row has a whole number of its own, in
-    any order. A name such as "index" may be a feature's, so that allows only few gaps."""
-    name, values = recipe.names[j], np.compress(np.isfinite(column.values), column.values)
-    if column.is_text or recipe.target in range(j) or not len(values) or any(values % 1):
+def _is_id(column: Column, n_rows: int) -> bool:
+    """Whether it is named as an id, and counts the rows: in order, or with few gaps."""
+    values = column.values
+    if column.is_text or not ID.search(column.name) or (values % 1).any():
         return False
-    named = ID.search(name) or COUNTER.fullmatch(name) and np.ptp(values) < 2 * len(values)
-    return bool(named) and len(np.unique(values)) > 0.9 * len(values)
+    is_distinct = len(np.unique(values)) > 0.9 * len(values)
+    return is_distinct and (
+        np.diff(values).min(initial=0) >= 0 or np.ptp(values) < 2 * n_rows
+    )
 
 
 def _levels(column: Column, baseline: Any) -> list[str]:

@@ -1,15 +1,12 @@
-"""Where is the table in this file? Three rules decide, and we refuse if in doubt.
-
-1. The delimiter gives every row the same width.
-2. A header is a row that is unlike the rows below it.
-3. Only a sure header lets us leave anything out: notes above it, or row names below it.
-"""
+"""Where is the table in this file? Its delimiter is the mark that the rows share, and its
+header is a row that is unlike those below. Where that leaves doubt, we refuse."""
 
 import csv
-import os
+import io
+import math
 import re
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice, pairwise
+from collections.abc import Callable, Iterator
+from itertools import islice, pairwise
 from statistics import mode
 from typing import TextIO
 
@@ -23,8 +20,10 @@ USUAL = [*MISSING, "<NA>", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N
 TRUTH = {"true": 1.0, "false": 0.0}
 GROUPED = r"[-+]?[1-9]\d{0,2}([.,'’\s])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?"  # as in 1,200.5
 NUMBER = re.compile(rf"{GROUPED}|[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
-ID = re.compile(  # "Id", "PassengerId" and "user_id", but not "paid"
-    r"(?i)(\b|_|(?-i:[a-z](?=I))|row|user|patient)id(\b|_)|^row.?names$|^unnamed: 0"
+ID = re.compile(  # "PassengerId", "row.names" and "S.No", but not "paid" or "day number"
+    r"(?i)(\b|_|(?-i:[a-z](?=I))|row|user|patient)id(\b|_)|^unnamed: 0|^#$|"
+    r"^((row|row.?names|case|obs|observation|record|serial|sample|subject|patient|"
+    r"s[lr]?\W*no|no|nr|num|number|index|idx)[\W_]*)+$"
 )
 
 
@@ -32,94 +31,87 @@ class FileError(ValueError):
     """A fault in the file. `load_csv` puts the file's name before the message."""
 
 
-class WidthError(FileError):
-    """The rows do not all have the same number of cells."""
-
-
 class CsvFile:
-    """A file's rows: the first ones in `head`, and the `rest` still to be read."""
+    """The table in a file: its `names`, its `rows`, and the first of those in `head`."""
 
-    def __init__(self, file: TextIO, delimiter: str | None, skip: int, lone: bool) -> None:
+    def __init__(self, file: TextIO, skip: int, delimiter: str | None, lone: bool) -> None:
         """`lone` says that the caller may be asking for a lone column of text."""
-        first, *others = list(islice(file, skip, skip + HEAD)) or [""]
-        lines = [first.removeprefix("\ufeff"), *others]  # without a byte-order mark
-        if stated := re.match(r'"?sep=(.)"?\1*\s*$', lines[0]):  # a hint meant for Excel
-            delimiter, lines[0] = delimiter or stated[1], "\n"
-        self.delimiter = delimiter or likely_delimiter("".join(lines), lone)
-        self.file, self.text = file, dict(enumerate(lines, skip + 1))
-        self.rest = numbered_rows(chain(lines, file), self.delimiter, skip)
-        self.head = list(islice(self.rest, HEAD))
-        if not self.head:
-            raise FileError("line 1: there are no rows. Check the path, and skip_rows.")
+        self.file = file if file.seekable() else io.StringIO(file.read(), newline="")
+        self.skip = skip
+        self.text = dict(enumerate(islice(self.lines(), HEAD), skip + 1))
+        if hint := re.match(r'"?sep=(.)"?\1*\s*$', self.text.get(skip + 1, "")):  # Excel's
+            self.skip, delimiter = skip + 1, delimiter or hint[1]
+        self.delimiter = delimiter or likely_delimiter("".join(self.text.values()), lone)
+        if not delimiter and self.delimiter == "\t" and has_runs_of_tabs(self.lines()):
+            self.delimiter = BLANKS
+
+    def lines(self) -> Iterator[str]:
+        self.file.seek(0)
+        return (line.removeprefix("\ufeff") for line in islice(self.file, self.skip, None))
 
     def find_names(self, header: bool | None, is_missing: Callable, asks: Callable) -> None:
-        """Take the columns' names from the header, if there is one, and leave the data.
-        A row is a sure header if it is the first with a name that the caller `asks` for."""
-        if header is not False and (start := self.count_notes(is_missing, asks)):
-            self.head, header = self.head[start:], True
-        elif header is not False and self.has_row_names(header):
-            self.head[1:] = [(line, cells[1:]) for line, cells in self.head[1:]]
-            self.rest, header = ((line, cells[1:]) for line, cells in self.rest), True
-        top = [cell.strip() for cell in self.head[0][1][: table_width(self.head)]]
+        """Take the columns' names from the header, if there is one. The first row that
+        has a name which the caller `asks` for is surely that."""
+        head = list(islice(split(self.lines(), self.delimiter, self.skip), HEAD))
+        if not head:
+            raise FileError("line 1: there are no rows. Check the path, and skip_rows.")
+        n_notes = 0 if header is False else self.count_notes(head, is_missing, asks)
+        head, (line, top) = head[n_notes:], head[n_notes]
+        width = mode(
+            filled(cells) for _, cells in reversed(head)
+        )  # a tie goes to the lower
+        self.with_row_names = header is not False and self.has_row_names(head, header)
+        is_title = filled(top) == 1 < width and not is_number(top[0])  # padded, perhaps
+        if (len(top) < width or is_title) and not self.with_row_names:
+            raise FileError(
+                f"line {line}: the table has {width} columns, and this row has fewer. Pass "
+                f"skip_rows={line} to read without it, or fill it in. Above row names, "
+                "start the header with a delimiter, or pass header=True."
+            )
+        top = top[: max(width, filled(top), 1)]  # without empty columns at the right
         if header is None:
-            header = asks(top) or has_header(self.head, is_missing)
-        self.header, self.names = header, top if header else default_names(len(top))
-        self.head = list(self.checked(self.head[1:] if header else self.head))
+            header = self.with_row_names or asks(top) or has_header(head, is_missing)
+        self.header, self.n_above = header, n_notes + header
+        self.names = top if header else default_names(len(top))
+        self.head = list(islice(self.rows(), HEAD))
 
-    def checked(self, rows: Iterable[Row]) -> Iterator[Row]:
-        width = len(self.names)
-        for line, cells in rows:
-            if len(cells) != width and not filled(cells) <= width < len(cells):
-                raise WidthError(
+    def rows(self) -> Iterator[Row]:
+        width, rows = len(self.names), split(self.lines(), self.delimiter, self.skip)
+        for line, cells in islice(rows, self.n_above, None):
+            cells = cells[1:] if self.with_row_names else cells
+            if len(cells) < width or any(cells[width:]):
+                raise FileError(
                     f"line {line}, column {min(len(cells), width) + 1}: the row has "
                     f"{len(cells)} cells, and the table {width}. Look for a lost or stray "
                     "delimiter; or, if this is the header under a title, pass skip_rows."
                 )
             yield line, cells
 
-    def count_notes(self, is_missing: Callable, asks: Callable) -> int:
+    def count_notes(self, head: list[Row], is_missing: Callable, asks: Callable) -> int:
         """The number of rows, such as a title, that stand above a sure header."""
-        lowest = [cells for _, cells in reversed(self.head[-5:])]
-        widths = range(mode(map(filled, lowest)), mode(map(len, lowest)) + 1)
-        start = 0
-        for k, ((line, note), (_, top)) in enumerate(pairwise(self.head), 1):
-            if is_number(note[0]) or (filled(note) in widths and not self.is_prose(line)):
+        n_notes, width = 0, mode(filled(cells) for _, cells in reversed(head[-5:]))
+        for k, ((line, note), (_, top)) in enumerate(pairwise(head), 1):
+            text, table = self.text.get(line, ""), "".join([*self.text.values()][-2:])
+            is_prose = text.startswith("#") or (", " in text and ", " not in table)
+            if asks(note) or is_number(note[0]) or (filled(note) == width and not is_prose):
                 break  # this is no note, but a row of the table
-            names, data = evidence(self.head[k:], is_missing)
-            is_named = asks(top) and not any(asks(cells) for _, cells in self.head[:k])
-            if filled(top) in widths and (is_named or (names and not data)):
-                start = k
-        return start
+            names, data = evidence(head[k:], is_missing)
+            if asks(top) or (names and not data):
+                n_notes = k
+        return n_notes
 
-    def is_prose(self, line: int) -> bool:
-        """Whether the line is a # comment, or has spaces after commas, unlike the table."""
-        text = self.text.get(line, "")
-        gap = ", " if " " in self.delimiter else self.delimiter + " "
-        spaced = gap in text and gap not in "".join([*self.text.values()][-2:])
-        return spaced or text.startswith("#")
-
-    def has_row_names(self, header: bool | None) -> bool:
+    def has_row_names(self, head: list[Row], header: bool | None) -> bool:
         """R's write.table gives each row but the header a name. A short first line could
         also be a title, or lack its last name, so we need R's quotes or its 1, 2, 3, ..."""
-        (line, top), *rows = self.head
+        (line, top), *rows = head
         sizes = {len(row) for _, row in rows} | {filled(row) for _, row in rows[:1]}
         if sizes != {len(top) + 1} or any(map(is_number, top)) or not are_row_names(rows):
             return False
-        if all(self.text.get(n, '"').startswith('"') for n, _ in rows):
-            return True
+        quoted = all(self.text.get(n, '"').startswith('"') for n, _ in rows)
         counted = all(row[0] == str(n) for n, (_, row) in enumerate(rows, 1))
         # 1, 2, 3 may be the ids that the first name speaks of, and words may be a title.
-        in_doubt = ID.search(top[0]) or self.delimiter == BLANKS
-        is_title = len(top) == 1 or self.is_prose(line)
-        return not is_title and (header or (counted and not in_doubt))
-
-    def has_more_rows_than(self, limit: int) -> bool:
-        """Counting lines is far quicker than reading cells. A small file needs neither."""
-        if not self.head or os.path.getsize(self.file.name) <= limit:
-            return False
-        with open(self.file.name, encoding=self.file.encoding) as file:
-            lines = filter(str.strip, islice(file, self.head[0][0] - 1, None))
-            return any(islice(lines, limit, None))
+        in_doubt = ID.search(top[0]) or len(top) == 1 or " " in self.text.get(line, "")
+        return header or quoted or (counted and not in_doubt)
 
 
 def likely_delimiter(text: str, lone: bool) -> str:
@@ -132,14 +124,21 @@ def likely_delimiter(text: str, lone: bool) -> str:
         mark = max(marks, key=lambda mark: [mark in line for line in lines])
         # "1,5 0" is two numbers, and not 1 and the text "5 0".
         has_text = any(c.strip() and not is_number(c) for c in lines[0].split(mark))
-        return BLANKS if has_text and all(map(is_number, chain(*rows[:2]))) else mark
+        return BLANKS if has_text and all(map(is_number, sum(rows[:2], []))) else mark
     # "Group 1" above "Group 2" is one column, as the words do not form columns that vary.
     varied = all(len({*column}) > 1 for column in zip(*rows[:-1], strict=False))
     is_phrase = lone and not (varied and len({*map(len, rows)}) == 1)
     return BLANKS if rows[0][1:] and any(map(is_number, rows[0])) and not is_phrase else ","
 
 
-def numbered_rows(lines: Iterable[str], mark: str, skipped: int) -> Iterator[Row]:
+def has_runs_of_tabs(lines: Iterator[str]) -> bool:
+    """Whether the rows are equally wide only if a run of tabs counts as one."""
+    rows = (line for line in lines if "\t" in line.strip() or line.strip()[:1].isdigit())
+    shapes = {(len(row.split()), row.count("\t")) for row in rows}
+    return len(shapes) > 1 and len({n_words for n_words, _ in shapes}) == 1
+
+
+def split(lines: Iterator[str], mark: str, skipped: int) -> Iterator[Row]:
     """The rows that are not blank, split at `mark`. A space stands for any white space."""
     if mark == BLANKS:  # unlike a stated space, they start no empty cell at a line's end
         lines, mark = (line.rstrip() + "\n" for line in lines), " "
@@ -164,7 +163,7 @@ def numbered_rows(lines: Iterable[str], mark: str, skipped: int) -> Iterator[Row
             # In a table of one column, "" is a missing cell and not a blank row.
             if "".join(cells).strip() or (cells == [""] and width == 1):
                 width = len(cells)
-                yield line, cells
+                yield line, [cell.strip() for cell in cells]
     except csv.Error as error:
         raise FileError(
             f"line {end + 1}: a quote is never closed or has text after it, or a cell is "
@@ -179,30 +178,14 @@ def swallows_rows(cells: list[str], mark: str) -> bool:
     if any(len(row) != len(cells) for row in lines):
         return False
     others = {row[j].strip() for row in lines for j, c in enumerate(cells) if is_number(c)}
-    words = {c.casefold() for c in others if not is_number(c) and any(map(str.isalpha, c))}
-    return words <= {code.casefold() for code in USUAL}
-
-
-def table_width(head: list[Row]) -> int:
-    """The number of columns, not counting empty ones at the right."""
-    widths = [filled(cells) for _, cells in head]
-    usual = mode(reversed(widths))  # in a tie, the lower rows are the table
-    (line, first), width = head[0], max(usual, widths[0], 1)
-    if len(first) < width or (widths[0] == 1 < width and not is_number(first[0])):
-        start = next(n for (n, _), w in zip(head, widths, strict=True) if w >= usual)
-        raise WidthError(
-            f"line {line}: the table has {width} columns, and this row has fewer. Pass "
-            f"skip_rows={start - 1} to read without it, or fill it in. Above row names, "
-            "start the header with a delimiter, or pass header=True."
-        )
-    return width
+    return all(is_number(cell) or cell in USUAL for cell in others)
 
 
 def evidence(head: list[Row], is_missing: Callable) -> tuple[list[int], list[int]]:
     """The columns in which the first row looks like a name, and those where like data.
     Data is a number, or recurs below. A name is other text, above numbers or few labels."""
     names, data = [], []
-    for j, cell in enumerate(map(str.strip, head[0][1])):
+    for j, cell in enumerate(head[0][1]):
         if is_missing(cell):
             continue
         below = texts_at(j, head[1:])
@@ -222,36 +205,37 @@ def has_header(head: list[Row], is_missing: Callable) -> bool:
             f"but {first[data[0]]!r} like data. Correct the typo; or pass header=True for "
             f"a header, header=False for data, or skip_rows={line} for a title."
         )
-    if data and could_be_numbered(head):
+    if data and could_be_names({j: first[j] for j in data}, head[1:]):
         raise FileError(
             f"line {line}: it may be data or names. Pass header=False or header=True."
         )
     return not data
 
 
-def could_be_numbered(head: list[Row]) -> bool:
-    """Whether the first row's whole numbers are unlike those below, and so may be names."""
-    top, *rows = ([float(c) for c in row if c.strip().isdecimal()] for _, row in head)
-    if not top or len(top) < sum(map(is_number, head[0][1])):
+def could_be_names(top: dict[int, str], rows: list[Row]) -> bool:
+    """Whether these cells of the first row are whole numbers, unlike those below: the last
+    is far above its column, or they form a series where most rows do not."""
+    if not rows or not all(map(str.isdecimal, top.values())):
         return False
-
-    def is_series(row: list[float]) -> bool:
-        """Whether these are years, or rise in equal steps, as rows seldom do."""
-        steps = {b - a for a, b in pairwise(row)}
-        is_even = len(head) > 5 and len(row) > 2 and len(steps) == 1 and min(steps) > 0
-        return is_even or (len(row) == len(top) and all(1800 <= n < 2100 for n in row))
-
-    if is_series(top) and 2 * sum(map(is_series, rows)) < len(rows):
+    last, below = float(top[max(top)]), texts_at(max(top), rows)
+    margin = 1 + 5 * len(below) / len(rows)  # small where the column repeats a few labels
+    if last > margin * max([1, *(abs(as_float(text)) for text in below)]):
         return True
-    if len(rows) < 3 or len(top) < filled(head[0][1]):
-        return False
-    columns = [texts_at(j, head[1:]) for j in range(len(top))]
-    apart = list(map(stands_apart, top, columns))
-    if top == [*range(len(top))]:  # as pandas names columns, so one odd cell is enough
-        return any(apart)
-    digits_below = {str(digit) for digit in range(10) if digit < top[-1]}
-    tops_labels = columns[-1] <= digits_below and len(columns[-1]) <= len(rows) / 3 + 1
-    return (tops_labels and apart[-1]) or (all(apart) and len(top) > 1 and len(rows) > 10)
+    is_rare = 2 * sum(is_series(cells) for _, cells in rows) < len(rows)
+    may_be_chance = len(top) < 3 or (len(rows) < 5 and last < 10)
+    is_odd = any(stands_apart(float(top[j]), texts_at(j, rows)) for j in top)
+    return is_series([*top.values()]) and is_rare and (is_odd or not may_be_chance)
+
+
+def is_series(cells: list[str]) -> bool:
+    """Whether the numbers count from 0, rise in equal steps, or lie close together."""
+    numbers = [float(cell) for cell in cells if cell.isdecimal()]
+    if not numbers or len({*numbers}) < sum(map(is_number, cells)):
+        return False  # they are not all whole and distinct
+    steps = {b - a for a, b in pairwise(numbers)}
+    is_even = len(numbers) > 2 and len(steps) == 1 and min(steps) > 0
+    is_close = min(numbers) < max(numbers) < 1.1 * min(numbers)
+    return is_even or is_close or numbers == [*range(len(numbers))]
 
 
 def stands_apart(number: float, column: set[str]) -> bool:
@@ -268,12 +252,19 @@ def are_row_names(rows: list[Row]) -> bool:
 
 def filled(cells: list[str]) -> int:
     """The number of cells up to the last one that is not empty."""
-    return next((j for j in range(len(cells), 0, -1) if cells[j - 1].strip()), 0)
+    return max((j for j, cell in enumerate(cells, 1) if cell), default=0)
 
 
 def texts_at(j: int, rows: list[Row]) -> set[str]:
-    return {cells[j].strip() for _, cells in rows if j < len(cells)}
+    return {cells[j] for _, cells in rows if j < len(cells)}
 
 
 def is_number(cell: str) -> bool:
     return bool(NUMBER.fullmatch(cell.strip()))
+
+
+def as_float(cell: str) -> float:
+    try:
+        return float(cell.replace(",", "."))
+    except ValueError:
+        return math.nan

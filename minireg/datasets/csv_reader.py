@@ -1,8 +1,7 @@
-"""Your own table, from a CSV file. It is read in one pass, and only numbers are kept."""
+"""Your own table, from a CSV file. It is read row by row, and only numbers are kept."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -12,9 +11,9 @@ import numpy as np
 
 from ..inputs.dataset import Dataset, abbreviated
 from ..support.warning import warn
-from .csv_columns import Numbers, Recipe, missing_test, read_columns
+from .csv_columns import Recipe, missing_test, read_columns
 from .csv_dataset import dataset_of, following, recipe_of
-from .csv_layout import BLANKS, MISSING, CsvFile, FileError, WidthError, are_row_names
+from .csv_layout import MISSING, CsvFile, FileError, are_row_names
 
 Key = str | int  # a column's name, or its position counted from 0
 
@@ -63,36 +62,17 @@ def load_csv(
     lone = target is None and len(first.categorical) == len(first.features or [0]) == 1
 
     def asks_for(row: list[str]) -> bool:
-        names = {name.strip() for name in row} - {""}
+        names = {*row} - {""}
         return bool(names & {*first.names} or {*map(str.casefold, names)} & wanted)
-
-    def read(table: CsvFile) -> Dataset:
-        table.find_names(header, missing_test(asked, None, False), asks_for)
-        full = asked if like is None else following(like, asked, table)
-        recipe, numbers = _by_position(full, table), Numbers(decimal, table.delimiter)
-        columns = read_columns(table, recipe, numbers, drop_missing)
-        data = dataset_of(columns, recipe, numbers, without_ids=full.features is None)
-        if like is not None and data.feature_names != [*map(str, like.feature_names)]:
-            raise FileError(
-                f"like: it has the columns {abbreviated(like.feature_names)}, but this "
-                f"file gives {abbreviated(data.feature_names)}. Pass it as it was loaded, "
-                "and leave out features."
-            )
-        if n := data.n_dropped:
-            warn(f"{path}: dropped {n:,} of {n + len(data.X):,} rows for missing cells.")
-        return replace(data, source=Path(path).name)
 
     try:
         with open(path, encoding=encoding, newline="") as file:
-            table = CsvFile(file, delimiter, skip_rows, lone)
-            try:
-                return read(table)
-            except WidthError:  # perhaps runs of tabs line the columns up
-                if delimiter is None and table.delimiter == "\t" and file.seekable():
-                    file.seek(0)
-                    with suppress(WidthError):
-                        return read(CsvFile(file, BLANKS, skip_rows, lone))
-                raise
+            table = CsvFile(file, skip_rows, delimiter, lone)
+            table.find_names(header, missing_test(asked, None, False), asks_for)
+            full = asked if like is None else following(like, asked, table)
+            recipe = _by_position(full, table)
+            columns = read_columns(table, recipe, decimal, drop_missing)
+        data = dataset_of(columns, recipe, without_ids=full.features is None)
     except FileError as error:
         raise ValueError(f"{path}, {error}") from None
     except UnicodeError:
@@ -100,6 +80,15 @@ def load_csv(
             f"{path} is not {encoding.removesuffix('-sig').upper()} text. Save it as "
             "CSV UTF-8, or pass its encoding, such as encoding='cp1252' or 'utf-16'."
         ) from None
+    if like is not None and data.feature_names != [*map(str, like.feature_names)]:
+        raise ValueError(
+            f"{path}, like: it has the columns {abbreviated(like.feature_names)}, but this "
+            f"file gives {abbreviated(data.feature_names)}. Pass it as it was loaded, "
+            "and leave out features."
+        )
+    if n := data.n_dropped:
+        warn(f"{path}: dropped {n:,} of {n + len(data.X):,} rows for missing cells.")
+    return replace(data, source=Path(path).name)
 
 
 def _tidied(features: Any, categorical: Any, missing: Any) -> tuple[Any, dict, dict]:
@@ -163,7 +152,7 @@ def _by_position(asked: Recipe, table: CsvFile) -> Recipe:
 
 def _is_feature(j: int, table: CsvFile) -> bool:
     """A column with no name is not one. It must be empty, or hold the rows' names."""
-    is_empty = not any(cells[j].strip() for _, cells in table.head)
+    is_empty = not any(cells[j] for _, cells in table.head)
     if table.names[j] or is_empty or (j == 0 and are_row_names(table.head)):
         return bool(table.names[j])
     raise FileError(

@@ -64,6 +64,12 @@ def test_true_and_false_stay_text_as_labels_and_levels(load):
     assert (data.feature_names, data.y[0]) == (["a=True (vs False)"], "False")
 
 
+def test_labels_are_numbers_even_below_many_rows_that_have_none(load):
+    with pytest.warns(UserWarning, match="dropped 99"):
+        data = load("a,y\n" + "1,?\n" * 99 + "2,0\n3,1\n", drop_missing=True)
+    assert data.y.tolist() == [0, 1]
+
+
 def test_levels_that_are_numbers_sort_as_numbers(load):
     data = load(column_of([12, "none", 6, 24, -1.5]), categorical="a")
     assert data.feature_names == [f"a={level} (vs -1.5)" for level in (6, 12, 24, "none")]
@@ -79,8 +85,8 @@ def with_first(name, values):
         *[(name, [1, 2, 3, 4]) for name in ["Id", "row.names", "S.No", "#", "RowNumber"]],
         ("index", [3, 0, 2, 1]),
         ("PassengerId", [892, 893, 894, 895]),
-        ("user_id", [90210, 17, 4004, 351]),
-        ("Unnamed: 0", [57, 3, 120, 88]),
+        ("user_id", [17, 351, 4004, 90210]),
+        ("Unnamed: 0", [6, 3, 0, 4]),
         ("ID", [*range(20), 7]),
     ],
 )
@@ -98,6 +104,8 @@ def test_a_first_column_of_ids_is_left_out_and_printing_says_so(load, name, valu
         ("id", [1, 1, 2, 2]),
         ("id", [0.5, 1, 2, 3]),
         ("index", [57, 3, 120, 88]),
+        ("user_id", [90210, 17, 4004, 351]),
+        ("#" * 60 + "x", [1, 2, 3, 4]),
     ],
 )
 def test_other_first_columns_are_features(load, name, values):
@@ -109,6 +117,7 @@ def test_ids_may_follow_row_names_or_be_given_another_part(load):
     text = ",Id,a,y\n0,1,5,p\n1,2,6,q\n"
     assert load(text).feature_names == ["a"]
     assert load(text, categorical="Id").feature_names == ["Id=2 (vs 1)", "a"]
+    assert load("y,Id,a\np,1,5\nq,2,6\n", "y").feature_names == ["a"]
     assert load("Id,a\n1,5\n2,6\n", "Id").y.tolist() == [1, 2]
     with pytest.raises(ValueError, match="only the ids"):
         load("Id,y\n1,p\n2,q\n")

@@ -1,7 +1,11 @@
 """Notes above the header, and columns that are lined up. No row may be lost to either."""
 
+import os
+
 import numpy as np
 import pytest
+
+from minireg.datasets import load_csv
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -124,3 +128,12 @@ def test_a_last_space_starts_an_empty_cell_only_if_the_delimiter_is_stated(load)
         assert load(text, delimiter=" ", drop_missing=True).X.tolist() == [[3, 4]]
     with pytest.raises(ValueError, match="line 2, column 3: the row has 2"):
         load(text, drop_missing=True)
+
+
+@pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="a pipe has no path here")
+def test_a_pipe_reads_as_a_file_does():
+    source, sink = os.pipe()
+    with open(source), open(sink, "w") as pipe:
+        pipe.write(NOTES[0] + TABLES[3])
+        pipe.close()
+        assert load_csv(f"/dev/fd/{source}").X.tolist() == [[1.5, 20], [2.5, 30]]
