@@ -133,7 +133,7 @@ def likely_delimiter(text: str, lone: bool) -> str:
 
 def has_runs_of_tabs(lines: Iterator[str]) -> bool:
     """Whether the rows are equally wide only if a run of tabs counts as one."""
-    rows = (line for line in lines if "\t" in line.strip() or line.strip()[:1].isdigit())
+    rows = (row for row in map(str.strip, lines) if "\t" in row or row[:1].isdigit())
     shapes = {(len(row.split()), row.count("\t")) for row in rows}
     return len(shapes) > 1 and len({n_words for n_words, _ in shapes}) == 1
 

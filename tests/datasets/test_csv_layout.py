@@ -93,6 +93,11 @@ def test_two_tabs_hold_a_missing_cell_where_that_makes_the_rows_equal(load):
         load(text + "5\t\t6\tant\n", drop_missing=True)
 
 
+def test_a_tab_at_the_end_of_a_row_splits_no_label_at_its_space(load):
+    data = load("size\tthe kind\n1\tbig cat\t\n2\told dog\n")
+    assert data.y.tolist() == ["big cat", "old dog"]
+
+
 def test_a_quoted_empty_cell_is_missing_in_a_table_of_one_column(load):
     with pytest.warns(UserWarning, match="dropped 1 of 3"):
         data = load('a\n1.5\n""\n \n3.0\n\n', None, drop_missing=True)
