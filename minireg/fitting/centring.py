@@ -52,6 +52,11 @@ def centred_terms(X: Array, centre: Array, degree: int, n_logits: int) -> Array:
     return polynomial_terms(X - centre if centre.any() else X, degree, n_logits)
 
 
+def unstandardized(theta: Array, mean: Array, scale: Array) -> Array:
+    """From the theta for the columns (X - mean) / scale, the one for X."""
+    return uncentred((theta.T / np.append(1, scale)).T, mean)
+
+
 def uncentred(theta: Array, centre: Array, degree: int = 1) -> Array:
     """From the coefficients of a polynomial in x - centre, those of the same one in x."""
     if degree == 1:  # b + (x - centre) . w = (b - centre . w) + x . w

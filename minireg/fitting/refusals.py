@@ -11,7 +11,7 @@ import numpy as np
 
 from ..features import polynomial_names
 from ..objectives import logits
-from ..support.aliases import Array
+from ..support.aliases import Array, Integers
 from .extremes import far_cell, row_beyond_a_jump
 from .hessian import logit_curvatures, probabilities
 from .problem import Problem
@@ -19,7 +19,7 @@ from .solver import NEGLIGIBLE_COST
 from .transforms import Transformed
 
 FAR = 1e8  # times a gap between other rows
-RULED_OUT = 1e-5  # a probability, over the mean loss
+NEGLIGIBLE_PROBABILITY = 1e-5  # times the mean loss
 
 ROUNDING_HIDES_THE_OPTIMUM = (
     "Rounding hides the optimum, as some columns are very nearly collinear, or span too "
@@ -57,39 +57,50 @@ def check_no_row_hides_a_slope(
     transformed: Transformed, theta: Array, names: list[str]
 ) -> None:
     """A row that lies far out along a term has a huge curvature there, even once it is
-    surely right. The Newton decrement is then tiny, though the cost could still fall. So we
-    ask how far each weight could lower the cost, by the curvature of the other rows alone.
-    """
-    solved = problem = transformed.problem
-    m = len(problem.y)
+    surely right. The Newton decrement is then tiny, though the cost could still fall."""
+    if not _may_have_a_far_row(transformed):
+        return  # the usual case
+    problem = transformed.problem
+    if not problem.l2:  # a far row may also have made a term look collinear, so we take all
+        problem, theta = (
+            replace(problem, X=transformed.terms),
+            transformed.to_centred(theta),
+        )
+    hidden = _columns_with_a_slope(problem, theta)
+    if len(hidden):
+        row = abs(problem.X[:, hidden[0]]).argmax()
+        columns = transformed.terms[:, : len(names)]
+        j = np.nanargmax(abs(columns[row]) / np.median(abs(columns), axis=0))
+        value = columns[row, j] + transformed.centre[j]
+        raise far_cell(problem, row, value, names[j], transformed.degree)
+
+
+def _may_have_a_far_row(transformed: Transformed) -> bool:
+    """A quick test, by the gaps between a few of the rows."""
+    m = len(transformed.terms)
     lengths = transformed.term_sizes * math.sqrt(m)  # no entry is larger than its length
     # Under a penalty, differences this small could not have a slope worth hiding.
-    too_small = 1e-3 * math.sqrt(solved.penalty_curvature)
+    too_small = 1e-3 * math.sqrt(transformed.problem.penalty_curvature)
     if lengths.max() < FAR * too_small:
-        return
+        return False
     gaps = np.diff(np.sort(transformed.terms[:: 1 + m // 16], axis=0), axis=0)
-    if (lengths < FAR * gaps.min(axis=0, where=gaps > too_small, initial=1)).all():
-        return  # the usual case: no entry can be that far out
-    if not solved.l2:  # a far row may also have made a term look collinear, so we take all
-        problem, theta = replace(solved, X=transformed.terms), transformed.to_centred(theta)
+    return not (lengths < FAR * gaps.min(axis=0, where=gaps > too_small, initial=1)).all()
 
+
+def _columns_with_a_slope(problem: Problem, theta: Array) -> Integers:
+    """Those whose weight could still lower the cost, if we judge by the curvature of the
+    rows that are in doubt, and not of those that are surely right."""
     X, penalty = problem.X, problem.penalty_curvature
     loss, errors = problem.loss(logits(X, theta), problem.y, problem.sample_weight)
-    errors, w = errors.reshape(m, -1), theta.reshape(len(theta), -1)[1:]
+    errors, w = errors.reshape(len(X), -1), theta.reshape(len(theta), -1)[1:]
     p = probabilities(problem, theta)
-    in_doubt = logit_curvatures(problem, np.where(p < RULED_OUT * loss, 0, p))
+    in_doubt = logit_curvatures(problem, np.where(p < NEGLIGIBLE_PROBABILITY * loss, 0, p))
     slopes = X.T @ errors + penalty * w
     curvatures = (X**2).T @ in_doubt + penalty
     could_fall = (slopes**2 > 1e-7 * loss * curvatures) & (loss > NEGLIGIBLE_COST)
     # At an optimum the rows' parts of a slope cancel, however large each of them is.
     is_unbalanced = abs(slopes) > 1e-3 * (abs(X).T @ abs(errors) + penalty * abs(w))
-    hidden = np.flatnonzero((could_fall & is_unbalanced).any(axis=1))
-    if len(hidden):
-        row = abs(X[:, hidden[0]]).argmax()
-        columns = transformed.terms[:, : len(names)]
-        j = np.nanargmax(abs(columns[row]) / np.median(abs(columns), axis=0))
-        value = columns[row, j] + transformed.centre[j]
-        raise far_cell(problem, row, value, names[j], transformed.degree)
+    return np.flatnonzero((could_fall & is_unbalanced).any(axis=1))
 
 
 def why_it_stalled(problem: Problem, degree: int, names: list[str]) -> ValueError:

@@ -22,7 +22,7 @@ from ..features import mean_and_scale, polynomial_features, without_rounding_noi
 from ..inputs.arrays import check_no_tiny_column
 from ..support.aliases import Array
 from . import extremes
-from .centring import CentredForm, centre_of, centred_terms, uncentred
+from .centring import CentredForm, centre_of, centred_terms, uncentred, unstandardized
 from .collinearity import MAX_COLUMNS, ROUNDING, orthogonalized, rotated
 from .problem import Problem
 from .settings import Settings, is_preconditioned, takes_columns_as_given
@@ -74,9 +74,10 @@ def transform(
         extremes.check_powers_keep_their_digits(X, degree, names)
 
     # 2. Standardize the terms, if that is asked for. Powers may need a centre of their own.
-    Z, to_terms = terms, UNCHANGED
+    Z, to_terms, scale = terms, UNCHANGED, np.ones(terms.shape[1])
     if settings.standardize:
-        Z, to_terms = standardized(terms, problem.sample_weight)
+        mean, scale = mean_and_scale(terms, problem.sample_weight)
+        Z, to_terms = standardized(terms, mean, scale)
     elif degree > 1 and is_preconditioned(settings):
         Z, to_terms = centred(terms)
 
@@ -88,9 +89,7 @@ def transform(
     if n > 2 * m and is_preconditioned(settings):
         Z, combine = in_row_space(Z, l2)
     elif seeks_optimum and (l2 or may_drop_columns):
-        sizes = sizes_before_centring(term_sizes, centre, degree)
-        if settings.standardize:
-            sizes = sizes / mean_and_scale(terms, problem.sample_weight)[1]
+        sizes = sizes_before_centring(term_sizes, centre, degree) / scale
         if may_drop_columns:
             combinations = orthogonalized(Z, sizes)
             collinear = combinations.dropped
@@ -123,12 +122,11 @@ def centred(X: Array) -> tuple[Array, Restore]:
     return X - centre, lambda theta: uncentred(theta, centre)
 
 
-def standardized(X: Array, sample_weight: Array | None) -> tuple[Array, Restore]:
+def standardized(X: Array, mean: Array, scale: Array) -> tuple[Array, Restore]:
     """Unlike the others, this changes the problem, as the new weights are penalized."""
-    mean, scale = mean_and_scale(X, sample_weight)
     Z = X - mean
     Z /= scale
-    return Z, lambda theta: uncentred((theta.T / np.append(1, scale)).T, mean)
+    return Z, lambda theta: unstandardized(theta, mean, scale)
 
 
 def in_row_space(X: Array, l2: float) -> tuple[Array, Restore]:
@@ -138,7 +136,7 @@ def in_row_space(X: Array, l2: float) -> tuple[Array, Restore]:
     The QR factorization writes X.T = Q R, where R is square and Q has orthonormal columns.
     With w = Q u we get X w = R.T u and |w| = |u|: the same problem, in the short vector u.
     """
-    centre = np.median(X, axis=0)
+    centre = np.median(X, axis=0)  # about their mean, the rows would have a rank below m
     order = np.argsort(-np.ptp(X, axis=0))  # or large columns' rounding hides small ones
     # QR copies its input several times, so we give it a group of columns at a time.
     groups = np.array_split(order, min(16, len(order) // len(X)))

@@ -19,7 +19,7 @@ from ..optimize.recorder import Recorder
 from ..optimize.result import MAX_ITER, Ending, with_ending
 from ..optimize.stopping import run
 from ..support.aliases import Array, Objective
-from .centring import uncentred
+from .centring import unstandardized
 from .problem import Problem
 from .settings import Settings, takes_columns_as_given
 
@@ -33,9 +33,6 @@ class Scaling(NamedTuple):
 
     mean: Array
     scale: Array
-
-    def unscaled(self, theta: Array) -> Array:
-        return uncentred((theta.T / np.append(1, self.scale)).T, self.mean)
 
     def scaled_gradient(self, gradient: Array) -> Array:
         """By the chain rule."""
@@ -87,7 +84,8 @@ def scaled_descent(
     while True:
         value, gradient = f(theta)
         yield Step(theta, value, gradient)
-        theta = theta - learning_rate * scaling.unscaled(scaling.scaled_gradient(gradient))
+        scaled_step = -learning_rate * scaling.scaled_gradient(gradient)
+        theta = theta + unstandardized(scaled_step, scaling.mean, scaling.scale)
 
 
 def lipschitz_constant(problem: Problem, scaling: Scaling) -> float:

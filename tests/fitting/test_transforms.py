@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from strategies import fewer_examples, numbers, tables, units
 
+from minireg.features import mean_and_scale
 from minireg.fitting.problem import Problem
 from minireg.fitting.settings import Settings
 from minireg.fitting.transforms import (
@@ -35,7 +36,7 @@ def test_standardizing_keeps_the_logits(rows, K, data):
     m, n = rows[0].shape
     X = (rows[0] + data.draw(numbers(n, -9, 9))) * data.draw(units(n, 2))
     w, theta = data.draw(numbers(m, 1, 5)), data.draw(numbers((n + 1, *K)))
-    Z, restore = standardized(X, w)
+    Z, restore = standardized(X, *mean_and_scale(X, w))
     assert_allclose([w @ Z / w.sum(), w @ Z**2 / w.sum()], [[0] * n, [1] * n], atol=1e-12)
     assert_allclose(logits(X, restore(theta)), logits(Z, theta), atol=1e-11)
 
