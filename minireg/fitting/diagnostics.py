@@ -18,7 +18,7 @@ from . import refusals, solver
 from .problem import Problem
 from .separation import (
     Separation,
-    find_separation,
+    find_in_terms,
     terms_that_separate_alone,
     unbounded_weights,
     with_fewer_steps_if_hopeless,
@@ -90,7 +90,7 @@ def _of_the_optimum(
     separation = None
     if not problem.l2:
         finished = optimum.status != "max_iter"
-        separation = find_separation(transformed.problem, optimum.theta, finished)
+        separation = find_in_terms(transformed, optimum.theta, finished)
     if separation is not None:
         directions = separation.directions
         unbounded = unbounded_weights(directions, transformed) if directions else None

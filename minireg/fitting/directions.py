@@ -52,8 +52,8 @@ def separating_directions(
     found = _search(replace(problem, sample_weight=lengths**-2), theta, ruled_out)
     if found is None and lengths.max() > 1000 * lengths.min():
         # If many rows are tiny, that hides the ordinary ones instead. So we also try equal
-        # weights, but then a huge row must not excuse a visible change in a small margin.
-        return _search(replace(problem, sample_weight=None), theta, ruled_out, 1e-3)
+        # weights, but then a huge row must not excuse any narrowing beyond rounding.
+        return _search(replace(problem, sample_weight=None), theta, ruled_out, 1e-13)
     return found
 
 
@@ -146,6 +146,11 @@ def _gradient_of_margin(problem: Problem, row: int, k: int) -> Array:
 
 def _weighted_margins(problem: Problem, direction: Array) -> Array:
     return problem.margins(direction) * np.sqrt(problem.shares)
+
+
+def has_a_far_row(X: Array) -> bool:
+    lengths = _row_lengths(X)
+    return bool(lengths.max() > 1e5 * np.median(lengths))
 
 
 def _row_lengths(X: Array) -> Array:

@@ -22,7 +22,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..support.aliases import Array, Mask
-from .directions import Directions, separating_directions
+from .directions import Directions, has_a_far_row, separating_directions
 from .problem import Problem, class_covariances, variances_of_differences
 from .settings import Settings
 from .solver import is_completely_separated, solve
@@ -61,6 +61,23 @@ def find_separation(
         return None  # the usual case
     directions = separating_directions(problem, theta, ruled_out)
     return None if directions is None else Separation(directions)
+
+
+def find_in_terms(
+    transformed: Transformed, theta: Array, finished: bool
+) -> Separation | None:
+    """The same, where the solver's columns may be combinations of the terms. Those mix a
+    far row's huge terms with the others' small ones, so then the terms have the last word.
+    """
+    problem, terms = transformed.problem, transformed.terms
+    found = find_separation(problem, theta, finished)
+    was_searched = found.directions if found else problem.margins(theta).max() >= RULED_OUT
+    if problem.X is terms or not was_searched or not has_a_far_row(terms):
+        return found
+    centred_theta = transformed.to_centred(theta)
+    if find_separation(replace(problem, X=terms), centred_theta, finished) is None:
+        return None
+    return found or Separation(directions=None)
 
 
 def unbounded_weights(directions: Directions, transformed: Transformed) -> Mask:

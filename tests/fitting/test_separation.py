@@ -303,3 +303,33 @@ def test_separation_is_found_where_half_of_a_columns_entries_are_tiny(tiny):
     X = np.c_[[0, tiny, tiny, 2 * tiny, 1, 0, 1, 0, 0], np.arange(9) == 8]
     mixed = 100 * X @ [[-1, 3e-5], [3e-5, 1]] + 7
     fit_separated(LogisticRegression(), mixed, [0, 0, 0, 0, 0, 0, 1, 1, 0])
+
+
+def with_far_rows(seed, n_classes, n_columns, degree, n_far):
+    """The classes overlap in the other rows, so no row that is added can separate them."""
+    random = np.random.RandomState(seed)
+    X, labels = random.normal(0, 5, (120, n_columns)), random.randint(n_classes, size=120)
+    X[:n_far] = 10 ** random.uniform(1 + 8 / degree, 1 + 11.5 / degree)
+    return X, labels
+
+
+@pytest.mark.parametrize("n_far", [1, 2, 3])
+@pytest.mark.parametrize("n_columns, degree", [(1, 3), (1, 5), (2, 2), (2, 3)])
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_the_powers_of_a_far_row_do_not_pass_for_separation(
+    n_classes, n_columns, degree, n_far
+):
+    """The fit converges, or it is refused with its cause and remedy."""
+    for seed in range(12):
+        X, labels = with_far_rows(seed, n_classes, n_columns, degree, n_far)
+        try:
+            assert model_for(labels, degree=degree).fit(X, labels).result_.converged
+        except ValueError as error:
+            assert "rounding" in str(error).lower() and "take logs" in str(error)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_rare_level_still_separates_beside_the_powers_of_a_far_row(seed):
+    X, labels = with_far_rows(seed, n_classes=2, n_columns=1, degree=5, n_far=1)
+    is_rare = np.arange(len(X)) == 0
+    fit_separated(LogisticRegression(degree=5), np.c_[X, is_rare], labels)
