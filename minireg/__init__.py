@@ -1,6 +1,7 @@
 """Logistic and softmax regression from scratch, on NumPy.
 
-The source is a tutorial. Start at `activations`; the README gives the order from there.
+The source is a tutorial. Read activations, losses, objectives, gradcheck, features and
+optimize, and then what a default fit adds: inputs, fitting, models and inference.
 `minireg.plots` and `minireg.testing` are imported separately, as they load matplotlib
 and Hypothesis.
 """

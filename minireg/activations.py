@@ -64,7 +64,9 @@ def softmax(z: ArrayLike, axis: int = -1) -> Array:
     shifted[z == largest] = 0  # it already is, except that inf - inf is NaN
     exps = np.exp(shifted)
 
-    exps += exps * _rounding_error(z, shifted, axis)  # this changes only the last digits
+    # All that is left is exps / exps.sum(). Our two helpers change only its last digits, so
+    # a first reading can skip them.
+    exps += exps * _rounding_error(z, shifted, axis)
     return exps / _sum(exps, axis)
 
 

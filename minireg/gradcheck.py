@@ -126,7 +126,8 @@ def _measure(point: Point, entries: list[int], progress: Progress) -> list[Gradi
 
 
 def _judge(start: Point, progress: Progress) -> GradientReport:
-    """Report on a wrong entry, or else on a hidden one, or else on the worst at theta."""
+    """Report on a wrong entry, or else on one whose slope is hidden by rounding. If there
+    is neither, each entry was confirmed at some point, and we report the worst at theta."""
     entries = groups.sample(start)  # every entry, unless there are over 1,000
     worst = max(_measure(start, entries, progress), key=GradientReport.miss)
     if not worst.ok:

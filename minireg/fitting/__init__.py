@@ -11,8 +11,8 @@ so the answer. Preconditioning makes them round by changing the steps and not th
 multiplies each gradient by an approximation to the inverse Hessian.
 
 After `fit.py`, a default fit takes these, in reading order: problem, settings, centring,
-transforms, hessian, preconditioners, solver, separation, diagnostics. The others are for
-particular cases:
+transforms, hessian, preconditioners, solver, separation, diagnostics. The others matter
+only in particular cases, though a default fit may call them to rule those out:
 
     collinearity       columns that repeat each other, or very nearly
     extremes           columns that are refused before the solver runs

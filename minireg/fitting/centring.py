@@ -39,7 +39,8 @@ def centre_of(X: Array, always: bool = False) -> Array:
     """Each column's median, as one outlier can drag a mean far from all the other rows. Any
     number near the middle will do, so we take it from at most 256 of the rows.
 
-    If every column is within its own width of 0 already, we use zeros, to save copying X.
+    If no column's median is further from 0 than the width of its middle three quarters, we
+    use zeros, to save copying X.
     """
     sample = np.sort(X[:: 1 + len(X) // 256], axis=0)
     m = len(sample)
@@ -64,9 +65,12 @@ def uncentred(theta: Array, centre: Array, degree: int = 1) -> Array:
     if not centre.any():
         return theta
 
+    # With one column, what follows is the binomial expansion of each power of x - centre.
+    #
     # Taylor's formula is exact for a polynomial: p(x - centre) is the sum over k of
     # D^k p(x) / k!, where D is the derivative in the direction -centre. By the product
     # rule, D takes each factor of a term away in turn, and puts its -centre in its place.
+    # So we list the cases: the term `source`, without a factor `column`, is the `target`.
     terms = [(), *factors_of_terms(len(centre), degree)]
     position = {factors: j for j, factors in enumerate(terms)}
     source, target, column = np.transpose(

@@ -13,8 +13,8 @@ widens the last row's margin, and narrows none:
 
 >>> problem = Problem(np.array([[0.0], [0], [1]]), np.array([0, 1, 1]), n_logits=1)
 >>> ruled_out = np.array([[False, False], [False, False], [True, False]])
->>> free, held = separating_directions(problem, np.array([0.0, 30.0]), ruled_out)
->>> (abs(free) > 1e-9).tolist(), (abs(held) > 1e-9).tolist()
+>>> free, measurable = separating_directions(problem, np.array([0.0, 30.0]), ruled_out)
+>>> (abs(free) > 1e-9).tolist(), (abs(measurable) > 1e-9).tolist()
 ([[False, True]], [[True, False]])
 
 The rest is linear algebra, which a first reading can skip.
@@ -38,7 +38,7 @@ class Directions(NamedTuple):
     """Each is a stack of thetas. Together they span all the directions."""
 
     free: Array  # they change only large margins, so the data do not hold them back
-    held: Array  # the others
+    measurable: Array  # the others, which the data pin down
 
 
 def separating_directions(

@@ -130,8 +130,8 @@ def polynomial_terms(X: Array, degree: int, n_logits: int) -> Array:
 
 
 def class_covariances(thetas: Array) -> Array:
-    """(n + 1, K, K). Add up a stack of thetas, each times its own standard normal number.
-    For each term, this says how the K weights of that sum vary together."""
+    """(n + 1, K, K). If a stack of thetas are the rows of R, then R.T @ R is a covariance
+    of theta. For each term, this is its block: how that term's K weights vary together."""
     if thetas.ndim == 2:  # logistic regression holds class 0's weights at 0
         thetas = np.stack([np.zeros_like(thetas), thetas], axis=2)
     by_term = thetas.swapaxes(0, 1)

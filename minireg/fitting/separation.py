@@ -58,7 +58,8 @@ def find_separation(
 
     ruled_out = margins >= RULED_OUT
     if not ruled_out.any():
-        return None  # the usual case
+        return None
+    # Strong predictors also give large margins, so the search often finds nothing.
     directions = separating_directions(problem, theta, ruled_out)
     return None if directions is None else Separation(directions)
 
@@ -87,7 +88,7 @@ def unbounded_weights(directions: Directions, transformed: Transformed) -> Mask:
     def squared_changes(thetas: Array) -> Array:
         return variances_of_differences(class_covariances(transformed.restore_each(thetas)))
 
-    rounding = 1e-10 * squared_changes(directions.held)
+    rounding = 1e-10 * squared_changes(directions.measurable)
     return squared_changes(directions.free) > rounding
 
 

@@ -105,13 +105,16 @@ def preconditioned_cg(
     converged when it is not. So we yield a size within tol only once it is confirmed: by a
     newly computed M, or by `is_provably_close`.
     """
-    step, needs_new_M = start, True  # `step` is always the latest, in whichever round
+    step, awaits_confirmation = (
+        start,
+        True,
+    )  # `step` is always the latest, in whichever round
     value_to_beat, n_steps_taken = math.inf, 0
     for preconditioner, sample, n_steps in rounds:
         M = preconditioner(sample, step.theta)
-        if needs_new_M:
+        if awaits_confirmation:
             yield step._replace(gradient_size=newton_decrement(step, M))
-            needs_new_M = False
+            awaits_confirmation = False
         if step.value >= value_to_beat:
             return  # a whole round gained nothing, so only rounding error is left
         if sample is problem:  # or else the sample may be what holds us back
@@ -120,8 +123,8 @@ def preconditioned_cg(
         steps = islice(steps_after(f, step, M, LOOSE_C2), n_steps)
         for step in steps:
             size = newton_decrement(step, M)
-            needs_new_M = size <= tol and not is_provably_close(problem, step, tol)
-            if needs_new_M:
+            awaits_confirmation = size <= tol and not is_provably_close(problem, step, tol)
+            if awaits_confirmation:
                 break  # it seems converged, and the next round will confirm or refute that
             yield step._replace(gradient_size=size)
             n_steps_taken += 1

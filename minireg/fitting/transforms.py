@@ -73,13 +73,14 @@ def transform(
     elif degree > 1 and seeks_optimum:
         extremes.check_powers_keep_their_digits(X, degree, names)
 
-    # 2. Standardize the terms, if that is asked for. Powers may need a centre of their own.
+    # 2. Standardize the terms, if that is asked for. By default, on a table of ordinary
+    # columns, neither this step nor the next changes anything, and Z stays X - centre.
     Z, to_terms, scale = terms, UNCHANGED, np.ones(terms.shape[1])
     if settings.standardize:
         mean, scale = mean_and_scale(terms, problem.sample_weight)
         Z, to_terms = standardized(terms, mean, scale)
     elif degree > 1 and is_preconditioned(settings):
-        Z, to_terms = centred(terms)
+        Z, to_terms = centred(terms)  # a square is far from 0, even if its column is not
 
     # 3. Combine the columns, if they are very many or nearly collinear. Early stopping
     # shares a weight among collinear columns, as a penalty does, so there all of them stay.
@@ -160,13 +161,14 @@ def in_row_space(X: Array, l2: float) -> tuple[Array, Restore]:
 
 
 def sizes_before_centring(term_sizes: Array, centre: Array, degree: int) -> Array:
-    """Centring makes a column smaller, but leaves its rounding errors as they were. In a
-    product, the factors' relative errors add up."""
+    """For each term, the size that its rounding error goes with: the error over ROUNDING.
+    Centring makes a column smaller, but leaves its rounding errors as they were."""
     of_columns = term_sizes[: len(centre)]
     sizes = of_columns + abs(centre)
     if degree == 1:
         return sizes
     relative_errors = ROUNDING * sizes / np.where(of_columns, of_columns, np.inf)
+    # Factors with the relative errors a and b give their product (1 + a) (1 + b) - 1.
     of_terms = polynomial_features([1 + relative_errors], degree)[0] - 1
     return term_sizes * of_terms / ROUNDING
 

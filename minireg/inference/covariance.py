@@ -24,20 +24,20 @@ from ..support.aliases import Array
 
 @np.errstate(under="ignore")
 def covariance_root(
-    problem: Problem, theta: Array, held: Array | None = None
+    problem: Problem, theta: Array, measurable: Array | None = None
 ) -> Array | None:
-    """R with R.T @ R as the covariance, so that theta varies as a random combination of the
-    rows of R. Each row has theta's shape. It is None if rounding would spoil it.
+    """A matrix R with R.T @ R as the covariance, or None if rounding would spoil it. Each
+    row of R has theta's shape. For an ordinary logistic fit, R.T @ R = inv(m * hessian).
 
     The information has no inverse along a direction that leaves the likelihood as it is. So
-    we invert it among the directions in which the data hold theta. Unless the classes are
+    we invert it among the other directions, the `measurable` ones. Unless the classes are
     separated, those are the single weights, apart from those of softmax's class 0.
     """
-    if held is None:
-        held = np.eye(theta.size).reshape(theta.size, *theta.shape)
+    if measurable is None:
+        measurable = np.eye(theta.size).reshape(theta.size, *theta.shape)
         if not problem.is_logistic:
-            held = held[~held[:, :, 0].any(axis=1)]
-    directions = held.reshape(len(held), theta.size)
+            measurable = measurable[~measurable[:, :, 0].any(axis=1)]
+    directions = measurable.reshape(len(measurable), theta.size)
     information = problem.total_weight * hessian(problem, probabilities(problem, theta))
     information, scale = with_unit_diagonal(directions @ information @ directions.T)
     try:  # with no ridge, which would shrink the largest errors
@@ -46,4 +46,4 @@ def covariance_root(
         return None
     if abs(R).max(initial=0) > 1e6:  # its square magnifies the information's rounding
         return None
-    return (R / scale @ directions).reshape(held.shape)
+    return (R / scale @ directions).reshape(measurable.shape)

@@ -35,7 +35,9 @@ class Findings:
 
 def findings(problem: Problem, fit: Fit) -> Findings:
     """`problem` has the user's columns."""
-    transformed, optimum, _, separated, unbounded = fit.diagnosis
+    # These are the fit's own, unless the diagnosis had to refit by the default solver.
+    transformed, optimum = fit.diagnosis.transformed, fit.diagnosis.optimum
+    separated, unbounded = fit.diagnosis.separation, fit.diagnosis.unbounded
     m, n_terms = float(problem.total_weight), len(fit.result.theta)
     reason = why_not_maximum_likelihood(problem, fit)
     collinear = transformed.collinear or []
@@ -57,11 +59,14 @@ def findings(problem: Problem, fit: Fit) -> Findings:
     if reason:
         return Findings(None, reason, collinear, likelihood, unbounded)
 
-    held = separated.directions.held if separated and separated.directions else None
-    root = covariance_root(transformed.problem, optimum.theta, held)
+    directions = separated.directions if separated else None
+    measurable = directions.measurable if directions else None
+    root = covariance_root(transformed.problem, optimum.theta, measurable)
     if root is None:
         reason = "the data hold some combination of the weights too loosely to measure."
         return Findings(None, reason, collinear, likelihood, unbounded)
+    # To restore a theta is to multiply it by a matrix A. That turns the covariance R.T @ R
+    # into A @ R.T @ R @ A.T, so we restore each row of R as if it were a theta.
     by_term = class_covariances(transformed.restore_each(root))
     by_term[1:][collinear] = np.nan
     return Findings(by_term, None, collinear, likelihood, unbounded)
@@ -70,7 +75,7 @@ def findings(problem: Problem, fit: Fit) -> Findings:
 def why_not_maximum_likelihood(problem: Problem, fit: Fit) -> str | None:
     """Under quasi-complete separation some weights have no best value. But the likelihood
     and the other weights settle down to limits, and the solver reaches those."""
-    solved, (_, optimum, _, separated, _) = fit.solved, fit.diagnosis
+    solved, optimum, separated = fit.solved, fit.diagnosis.optimum, fit.diagnosis.separation
     if problem.l2:
         return "the fit is penalized, and a penalty biases the weights. Refit with l2=0."
     if solved.history.validation_loss is not None:

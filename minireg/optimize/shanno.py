@@ -5,7 +5,9 @@ a quasi-Newton method, which is Newton's method with an estimate in place of the
 
     direction = -M gradient
 
-M approximates the inverse Hessian. The BFGS update makes it fit the last step:
+M approximates the inverse Hessian, and is improved from how the gradient has changed. That
+takes the place of the usual beta. The BFGS update, named after Broyden, Fletcher, Goldfarb
+and Shanno, makes M fit the last step:
 
     M (change in gradient) = (move in theta)         the secant equation
 
