@@ -16,17 +16,20 @@ import numpy as np
 from ..features import one_hot
 from ..fitting.problem import Problem, polynomial_terms
 from ..fitting.transforms import Transformed
-from ..support.aliases import Array
+from ..support.aliases import Array, Integers
 
-N_SUMS = 128  # a kilobyte a term
+N_RUNS = 128  # sums over rows that follow each other
+N_SCATTERED = 64  # sums over rows that lie far apart
 
 
 class Fingerprint(NamedTuple):
     class_counts: Array  # (K,)
     class_sums: Array  # (n, K)
-    label_sketch: Array  # (N_SUMS, 2): of the labels, and of the weights
-    term_sketch: Array  # (N_SUMS, n + 1), the intercept first
+    label_sketch: Array  # (N_RUNS, 2): of the labels, and of the weights
+    term_sketch: Array  # (N_RUNS + N_SCATTERED, n + 1), the intercept first
     absolute_sums: Array  # (n,): they bound the rounding error in class_sums
+    n_values: Integers | int = 1  # (n + 1,): how many distinct ones a sample of rows has
+    spreads: Array | float = np.inf  # (n + 1,): their range, but for any outliers
 
 
 def fingerprint(problem: Problem, transformed: Transformed) -> Fingerprint:
@@ -40,12 +43,11 @@ def fingerprint(problem: Problem, transformed: Transformed) -> Fingerprint:
     # Starting each term at 0 keeps one such as a timestamp apart from the intercept.
     terms = np.column_stack([np.ones(m), transformed.terms])
     terms[:, 1:] -= transformed.terms[0]
-    term_sketch = _sketch(terms, N_SUMS)
-    if len(term_sketch) < N_SUMS:  # a short table has few runs, so we sum some again
-        again = _sketch(terms, min(N_SUMS - len(term_sketch), m // 4))
-        term_sketch = np.vstack([term_sketch, again])
-    sketches = _sketch(np.column_stack([y, weights]), N_SUMS), term_sketch
-    return Fingerprint(members.sum(axis=0), X.T @ members, *sketches, absolute_sums)
+    variety = _variety(terms[:: 1 + m // 64])
+    term_sketch = np.vstack([_sums_of_runs(terms), _scattered_sums(terms)])
+    sketches = _sums_of_runs(np.column_stack([y, weights])), term_sketch
+    counts, class_sums = members.sum(axis=0), X.T @ members
+    return Fingerprint(counts, class_sums, *sketches, absolute_sums, *variety)
 
 
 def why_not_nested(small: Fingerprint, big: Fingerprint) -> str | None:
@@ -62,15 +64,25 @@ def why_not_nested(small: Fingerprint, big: Fingerprint) -> str | None:
         return (
             "they were fitted to different rows. Fit both to the same rows, in one order."
         )
-    # Two columns of whole numbers, such as 0s and 1s, often have the same sums by chance.
-    # So where the rows seem to be in one order, the sketch has to decide for those.
+    # Two columns of a few whole numbers, such as 0s and 1s, often have the same sums by
+    # chance. So where the rows seem to be in one order, the sketch has to decide for those.
     are_whole = (small.class_sums == small.class_sums.round()).all(axis=1)
-    if has_same_sums and not are_whole.any():
+    if has_same_sums and not (np.append(False, are_whole) & (small.n_values < 10)).any():
         return None
+    return _why_no_combination(small, big)
 
+
+def _why_no_combination(small: Fingerprint, big: Fingerprint) -> str | None:
     n_sums = min(len(big.term_sketch), len(small.term_sketch))  # old pickles have fewer
-    basis, terms = (_unit_columns(each.term_sketch[:n_sums]) for each in (big, small))
-    if all(abs(basis.T - term).max(axis=1).min() < 1e-9 for term in terms.T):
+    basis, _ = _unit_columns(big.term_sketch[:n_sums])
+    terms, units = _unit_columns(small.term_sketch[:n_sums])
+    # A column loses far less than a thousandth by being saved to a file. That is of its
+    # spread, as fill values in the same rows make any two columns look alike otherwise.
+    spreads = small.spreads * small.term_sketch[:, 0].std()  # as large as a sum makes them
+    allowed = np.clip(1e-3 * spreads / units, 1e-11, 1e-3)
+    columns = np.vstack([basis.T, np.zeros(n_sums)])  # a constant term is in any model
+    distances = np.array([abs(columns - term).max(axis=1).min() for term in terms.T])
+    if (distances < np.minimum(allowed, 1e-9)).all():
         return None  # big has the very columns of small
     combination, _, rank, _ = np.linalg.lstsq(basis, terms, rcond=None)
     if rank == n_sums:  # with as many terms as sums, big's sketch can make any other
@@ -79,7 +91,7 @@ def why_not_nested(small: Fingerprint, big: Fingerprint) -> str | None:
             "those of small. Give big the very columns of small."
         )
     missed = terms - basis @ combination
-    if abs(missed).max() > 1e-3:  # far more than a column loses by being saved to a file
+    if (abs(missed) > allowed).any():
         return (
             "they are not nested, or are of different rows: small has a term that big's "
             "cannot make. Add it to big, and keep the rows in one order; or compare the "
@@ -95,21 +107,46 @@ def _has_term(big: Fingerprint, small: Fingerprint, j: int) -> bool:
     return bool((differences <= rounding).any())
 
 
-def _sketch(table: Array, most_runs: int) -> Array:
+def _sums_of_runs(table: Array) -> Array:
     """Multiply each row by a factor, and sum the rows in runs. `table` is overwritten."""
     m = len(table)
-    factors = np.cos(np.square(np.arange(m, dtype=float)))  # arbitrary, but always the same
-    table *= factors[:, None]
-    n_runs = min(most_runs, m // 2)  # a run has two rows or more, so no row is stored
+    table *= _factors(m)
+    n_runs = min(N_RUNS, m // 2)  # a run has two rows or more, so no row is stored
     run_starts = np.arange(n_runs) * m // n_runs
     return np.add.reduceat(table, run_starts)
+
+
+def _scattered_sums(table: Array) -> Array:
+    """Within one run, two rare levels would look alike. So with other factors, we also sum
+    every k-th row. `table` is overwritten."""
+    m, n = table.shape
+    table *= _factors(m)[::-1]
+    k = min(N_SCATTERED, max(1, m // 4))
+    left_over = m % k
+    sums = table[left_over:].reshape(-1, k, n).sum(axis=0)
+    sums[k - left_over :] += table[:left_over]
+    return sums
+
+
+def _factors(m: int) -> Array:
+    """A column of numbers that are arbitrary, but always the same."""
+    return np.cos(np.square(np.arange(m, dtype=float)))[:, None]
+
+
+def _variety(sample: Array) -> tuple[Integers, Array]:
+    """Each column's number of distinct values, and that times the median gap between them.
+    A column that shows no gap has an unknown spread, which we call infinite."""
+    gaps = np.diff(np.sort(sample, axis=0), axis=0)
+    n_gaps = (gaps > 0).sum(axis=0)
+    gaps = np.sort(np.where(gaps > 0, gaps, np.inf), axis=0)
+    return n_gaps + 1, (n_gaps + 1) * gaps[(n_gaps - 1) // 2, np.arange(len(n_gaps))]
 
 
 def _same(one: Array, other: Array) -> bool:
     return one.shape == other.shape and bool((abs(one - other) <= 1e-12 * abs(one)).all())
 
 
-def _unit_columns(table: Array) -> Array:
-    """Without those of constant terms, which are 0."""
-    table = table[:, table.any(axis=0)]
-    return table / abs(table).max(axis=0)
+def _unit_columns(table: Array) -> tuple[Array, Array]:
+    """The columns over their largest entries, and those. A constant term's stays 0."""
+    units = np.where(table.any(axis=0), abs(table).max(axis=0), 1)
+    return table / units, units

@@ -35,10 +35,10 @@ def test_a_wide_model_must_contain_the_small_one_too(width):
 
 
 def test_a_model_too_wide_for_its_fingerprint_needs_the_very_columns():
-    X, labels = np.random.default_rng(1).normal(size=(600, 128)), np.arange(600) % 2
+    X, labels = np.random.default_rng(1).normal(size=(900, 192)), np.arange(900) % 2
     big = fit(X[:, 1:], labels)
-    assert likelihood_ratio_test(fit(X[:, 1], labels), big).df == 126
-    with pytest.raises(ValueError, match="128 terms or more.*very columns"):
+    assert likelihood_ratio_test(fit(X[:, 1], labels), big).df == 190
+    with pytest.raises(ValueError, match="192 terms or more.*very columns"):
         likelihood_ratio_test(fit(X[:, 0], labels), big)
 
 
@@ -83,3 +83,31 @@ def test_measurements_may_be_shuffled_within_their_classes():
     order = np.arange(len(labels))
     order[labels == 0] = order[labels == 0][::-1]
     assert likelihood_ratio_test(fit(X[:, 0], labels), fit(X[order], labels)).df == 1
+
+
+def test_ages_in_whole_years_may_be_shuffled_within_their_classes_too():
+    random = np.random.default_rng(0)
+    X, labels = random.integers(20, 70, (300, 2)), np.arange(300) // 150
+    order = np.r_[random.permutation(150), 150 + random.permutation(150)]
+    assert likelihood_ratio_test(fit(X[:, 0], labels), fit(X[order], labels)).df == 1
+
+
+@pytest.mark.parametrize("fill", [-9999, 999_999, 999_999_999])
+@pytest.mark.parametrize("rows", [slice(4), slice(7, 9), slice(0, None, 3)], ids=str)
+def test_columns_with_fill_values_in_the_same_rows_are_told_apart(fill, rows):
+    X, labels = np.random.default_rng(0).normal(30, 5, (500, 3)), np.arange(500) % 2
+    X[rows] = fill
+    big = fit(X[:, 1:], labels)
+    assert likelihood_ratio_test(fit(X[:, 1:].mean(axis=1), labels), big).df == 1
+    with pytest.raises(ValueError, match="not nested"):
+        likelihood_ratio_test(fit(X[:, 0], labels), big)
+
+
+@pytest.mark.parametrize("first", [0, 40, 2000])
+def test_rare_levels_in_neighbouring_rows_are_told_apart(first):
+    labels, level = np.arange(5000) % 2, np.zeros(5000)
+    level[first : first + 12] = np.repeat([1, 2, 3], [3, 4, 5])
+    big = fit(np.c_[level == 2, level == 3], labels)
+    assert likelihood_ratio_test(fit(level > 1, labels), big).df == 1
+    with pytest.raises(ValueError, match="not nested"):
+        likelihood_ratio_test(fit(level == 1, labels), big)
