@@ -31,14 +31,17 @@ def covariance_root(
 
     The information has no inverse along a direction that leaves the likelihood as it is. So
     we invert it among the other directions, the `measurable` ones. Unless the classes are
-    separated, those are the single weights, apart from those of softmax's class 0.
+    separated, those are the single weights, apart from a reference class's in softmax.
     """
+    information = problem.total_weight * hessian(problem, probabilities(problem, theta))
     if measurable is None:
         measurable = np.eye(theta.size).reshape(theta.size, *theta.shape)
         if not problem.is_logistic:
-            measurable = measurable[~measurable[:, :, 0].any(axis=1)]
+            # Any class would do. With that of most curvature, rounding loses the least.
+            reference = information.diagonal().reshape(theta.shape).argmax(axis=1)
+            is_other = np.arange(problem.n_classes) != reference[:, None]
+            measurable = measurable[is_other.ravel()]
     directions = measurable.reshape(len(measurable), theta.size)
-    information = problem.total_weight * hessian(problem, probabilities(problem, theta))
     information, scale = with_unit_diagonal(directions @ information @ directions.T)
     try:  # with no ridge, which would shrink the largest errors
         R = np.linalg.inv(np.linalg.cholesky(information))

@@ -213,3 +213,14 @@ def test_two_classes_that_overlap_keep_their_errors_beside_a_third_that_is_separ
     errors = model.summary("versicolor").standard_errors
     without = fit(iris.X[50:], iris.y[50:]).summary().standard_errors
     assert np.isnan(errors[:, 0]).all() and errors[:, 1] == approx(without, rel=1e-5)
+
+
+@pytest.mark.parametrize("shift", range(3))
+def test_standard_errors_beside_two_far_rows_do_not_depend_on_the_classes_order(shift):
+    random = np.random.default_rng(0)
+    z = random.normal(size=300)
+    labels = (np.outer(z, [0, 1, -1]) + random.gumbel(size=(300, 3))).argmax(axis=1)
+    z[:2], labels[:2] = 99_999_999, [1, 2]
+    model = SoftmaxRegression().fit(z, (labels + shift) % 3)
+    errors = model.summary(reference=shift).standard_errors
+    assert sorted(errors.ravel()) == approx([0.12856, 0.12856, 0.14716, 0.14830], abs=1e-5)
