@@ -1,5 +1,7 @@
 """Tables of numbers, and the rows' weights: checked, and turned into floats."""
 
+from datetime import date, time, timedelta
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,6 +11,7 @@ from .frames import DATE_TYPES, column_names, columns_of_type
 
 LARGEST = 1e100  # the Hessian is made of squares, and those must stay within floats
 SMALLEST = 1e-100
+DATES = (np.datetime64, np.timedelta64, date, time, timedelta)  # pandas' derive from these
 
 
 def checked_matrix(X: object, name: str = "X") -> Array:
@@ -42,7 +45,7 @@ def checked_matrix(X: object, name: str = "X") -> Array:
             "convert them to real numbers."
         )
     if cells.dtype.hasobject:  # and so would NumPy, for dates that are mixed with numbers
-        is_date = [isinstance(cell, np.datetime64 | np.timedelta64) for cell in cells[0]]
+        is_date = [isinstance(cell, DATES) for cell in cells[0]]
         _check_no_dates(X, name, np.flatnonzero(is_date).tolist())
     try:
         numbers = cells.astype(float, copy=False)
@@ -103,7 +106,8 @@ def checked_weights(sample_weight: object, n_rows: int) -> Array | None:
     weights = checked_matrix(sample_weight, "sample_weight")
     if weights.shape != (n_rows, 1) or weights.min() < 0 or weights.max() < SMALLEST:
         raise ValueError(
-            f"sample_weight must be {n_rows} numbers, one a row: none < 0, not all zero."
+            f"sample_weight must be {n_rows} numbers, one a row: none < 0, not all zero "
+            f"or below {SMALLEST:g}."
         )
     return weights.ravel()
 

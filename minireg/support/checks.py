@@ -100,7 +100,8 @@ def check_index_order(**parts: Any) -> None:
     for (first, one), (second, other) in combinations(indexes.items(), 2):
         if len(one) != len(other) or one.equals(other):
             continue
-        if set(one) == set(other) and list(one) != list(other):
+        labels, others = list(one.dropna()), list(other.dropna())  # NaN equals nothing
+        if set(labels) == set(others) and labels != others:
             raise ValueError(
                 f"{first} and {second} have the same index labels in a different order, "
                 "so it is unclear which rows belong together. To pair them by label, pass "

@@ -94,7 +94,7 @@ def test_a_column_of_dates_times_or_durations_is_refused(frame, make):
     dated = frame(b=b, day=[make(i) for i in range(12)])
     model = LogisticRegression(1).fit(frame(b=b, day=a), y)
     for attempt in lambda: model.fit(dated, y), lambda: model.predict(dated):
-        with pytest.raises(ValueError, match="column 'day'"):
+        with pytest.raises(ValueError, match="dates.*column 'day'"):
             attempt()
     with pytest.raises(ValueError, match="dates|column 0"):
         model.fit(dated["day"], y)
@@ -117,6 +117,13 @@ def test_a_category_of_numbers_is_refused_unless_one_slope_is_right(frame):
     model = LogisticRegression(1).fit(frame(a=a, sex=two), y)
     right = LogisticRegression(1).fit(np.c_[a, 1 + np.arange(12) % 2], y)
     assert_allclose(model.coef_, right.coef_)
+
+
+@pytest.mark.parametrize("kind", ["Categorical", "CategoricalIndex"])
+def test_a_category_that_is_no_series_is_refused_too(kind):
+    category = getattr(pytest.importorskip("pandas"), kind)(np.arange(12) % 3)
+    with pytest.raises(ValueError, match="get_dummies"):
+        LogisticRegression(1).fit(category, y)
 
 
 def test_levels_that_no_row_has_do_not_count():
@@ -143,6 +150,13 @@ def test_a_frame_that_was_sorted_without_its_labels_is_refused(use):
     with pytest.raises(ValueError, match=r"y\.loc\[X\.index\]"):
         use(LogisticRegression(1).fit(X, labels), X.sort_values("b"), labels)
     plt.close("all")
+
+
+def test_a_missing_index_label_does_not_hide_another_order():
+    pd = pytest.importorskip("pandas")
+    index = [np.nan, *range(11)]
+    with pytest.raises(ValueError, match="different order"):
+        LogisticRegression().fit(pd.Series(a, index), pd.Series(y, index).iloc[::-1])
 
 
 def test_an_index_of_another_type_in_the_same_order_is_the_same_index():
