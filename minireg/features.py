@@ -24,6 +24,7 @@ MAX_ENTRIES = 500_000_000  # in any table that we build: 4 GB
 MAX_TERMS = 1_000_000
 MAX_DEGREE = 100
 ROUNDING_NOISE = 16 * np.finfo(float).eps  # relative: what a few dozen additions may leave
+FLOAT32_NOISE = 4 * float(np.finfo(np.float32).eps)
 
 
 def polynomial_features(X: ArrayLike, degree: int) -> Array:
@@ -115,16 +116,24 @@ def without_rounding_noise(X: Array) -> Array:
     [[0.3, 1.0], [0.3, 2.0]]
     """
     table = X.reshape(len(X), -1)  # a flat X is one column
-    first, noise = table[0], ROUNDING_NOISE * abs(table[0])
-    agrees = abs(table[-1] - first) < noise
-    if not agrees.any():
+    first = table[0]
+    in_a_few_rows = abs(table[:: 1 + len(X) // 32] - first).max(axis=0)
+    is_tiny = (0 < in_a_few_rows) & (in_a_few_rows < ROUNDING_NOISE)
+    candidates = np.flatnonzero(is_tiny | (in_a_few_rows < FLOAT32_NOISE * abs(first)))
+    noisy = [j for j in candidates if _varies_by_rounding_alone(table[:, j])]
+    if not noisy:
         return X  # the usual case
-    in_a_few_rows = abs(table[:: 1 + len(X) // 8] - first).max(axis=0)
-    candidates = np.flatnonzero(in_a_few_rows < noise)
-    in_all_rows = abs(table[:, candidates] - first[candidates]).max(axis=0)
-    noisy = candidates[(0 < in_all_rows) & (in_all_rows < noise[candidates])]
-    if not len(noisy):
-        return X
     table = table.copy()
     table[:, noisy] = first[noisy]
     return table.reshape(X.shape)
+
+
+def _varies_by_rounding_alone(column: Array) -> bool:
+    size, variation = abs(column[0]), abs(column - column[0]).max()
+    if variation < ROUNDING_NOISE * size:
+        return variation > 0
+    # Numbers that were rounded more coarsely than their size suggests end in zero bits.
+    if variation < ROUNDING_NOISE:  # as what is left of 1 - (0.1 + 0.2 + 0.7)
+        return variation > 0 and not (column % 2.0**-53).any()
+    is_float32 = variation < min(FLOAT32_NOISE * size, 1) and size < 2**24
+    return is_float32 and bool((column == column.astype(np.float32)).all())

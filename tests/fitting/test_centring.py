@@ -112,6 +112,32 @@ def test_a_column_that_is_constant_but_for_rounding_is_constant(settings, size):
     assert_allclose(model.predict_proba(np.c_[z, total]), without.predict_proba(z), 1e-5)
 
 
+@pytest.mark.parametrize("settings", [{}, {"l2": 1, "standardize": True}], ids=str)
+@pytest.mark.parametrize("n_shares", [3, 20])
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda shares: 1 - shares.sum(axis=1),
+        lambda shares: shares.astype(np.float32).sum(axis=1),
+        lambda shares: (100 * shares).astype(np.float32).sum(axis=1),
+    ],
+)
+def test_so_is_what_is_left_of_1_and_a_sum_in_float32(make, n_shares, settings):
+    random = np.random.default_rng(0)
+    column, z = make(random.dirichlet([1] * n_shares, 300)), random.normal(size=300)
+    labels = random.random(300) < sigmoid(z)
+    assert len(set(column)) > 1
+    model = LogisticRegression(**settings).fit(np.c_[z, column], labels)
+    without = LogisticRegression(**settings).fit(z, labels)
+    assert_allclose(model.coef_[0], [without.coef_[0, 0], 0], 1e-6)
+
+
+@pytest.mark.parametrize("origin, unit", [(0, 1e-17), (1, 1e-8), (2**23, 1), (0, 2**-40)])
+def test_small_differences_that_rounding_did_not_make_are_data(origin, unit):
+    model = LogisticRegression().fit(origin + unit * x, y)
+    assert model.coef_ * unit == approx(SLOPE)
+
+
 def test_weights_that_the_user_puts_in_a_model_are_the_ones_that_it_predicts_from():
     model = LogisticRegression().fit(100 + x, y)
     assert model.coef_ == approx(SLOPE)
