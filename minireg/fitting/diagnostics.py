@@ -99,7 +99,8 @@ def _of_the_optimum(
 
     if optimum.status != "max_iter":
         refusals.check_no_row_hides_a_slope(transformed, optimum.theta, names)
-    if is_default and optimum.status in ("stuck", "not_finite"):
+    is_stuck = optimum.status in ("stuck", "not_finite")
+    if is_default and (is_stuck or refusals.may_have_stalled_early(transformed, optimum)):
         raise refusals.why_it_stalled(problem, settings.degree, names)
     # Along nearly collinear columns, gradient descent has a tiny gradient even far away.
     if solved.converged and settings.tol is None and solved.value > optimum.value + 1e-6:

@@ -8,20 +8,24 @@ import numpy as np
 
 from ..support.aliases import Array
 from .problem import Problem
+from .settings import Settings
 
 JUMP = 1e10  # from one value of a column to the next, which no measurement makes
 MOST_DIGITS_LOST = 12  # by taking powers
 
 
 def check_no_fill_value(
-    problem: Problem, sizes: Array, degree: int, names: list[str]
+    problem: Problem, sizes: Array, settings: Settings, names: list[str]
 ) -> None:
     """A file may mark a missing cell with 1e20. That row then supplies all the curvature
     along its column, and hides the slope of the others. Powers widen any such jump.
+    They do no harm under a penalty on standardized terms, which bounds every curvature.
 
     `sizes` are root mean squares, which clear most columns at once.
     """
-    X, jump = problem.X, min(JUMP, 10 ** (MOST_DIGITS_LOST / degree))
+    X, degree, jump = problem.X, settings.degree, JUMP
+    if not (problem.l2 and settings.standardize):
+        jump = min(JUMP, 10 ** (MOST_DIGITS_LOST / degree))
     for j in np.flatnonzero(sizes[: X.shape[1]] > jump / 2 / np.sqrt(len(X))).tolist():
         # From a stray 1e-12 to 1 is no jump, so we count distances from 1 up.
         row = row_beyond_a_jump(X[:, j], jump, least_distance=1)

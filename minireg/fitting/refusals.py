@@ -1,7 +1,7 @@
 """Which answers do we refuse to give, because rounding has spoiled them?
 
-Each check raises a ValueError with the cause and the remedy, or does nothing. An ordinary
-table meets none of them, so a first reading can skip this file.
+Each refusal is a ValueError with the cause and the remedy. An ordinary table meets none of
+them, so a first reading can skip this file.
 """
 
 import math
@@ -11,11 +11,14 @@ import numpy as np
 
 from ..features import polynomial_names
 from ..objectives import logits
+from ..optimize import Result
+from ..optimize.newton import inverse_cholesky
 from ..support.aliases import Array, Integers
 from .extremes import far_cell, row_beyond_a_jump
-from .hessian import logit_curvatures, probabilities
+from .hessian import hessian, logit_curvatures, probabilities
 from .problem import Problem
-from .solver import NEGLIGIBLE_COST
+from .separation import MAX_PARAMETERS
+from .solver import NEGLIGIBLE_COST, default_tol
 from .transforms import Transformed
 
 FAR = 1e8  # times a gap between other rows
@@ -93,14 +96,36 @@ def _columns_with_a_slope(problem: Problem, theta: Array) -> Integers:
     X, penalty = problem.X, problem.penalty_curvature
     loss, errors = problem.loss(logits(X, theta), problem.y, problem.sample_weight)
     errors, w = errors.reshape(len(X), -1), theta.reshape(len(theta), -1)[1:]
-    p = probabilities(problem, theta)
-    in_doubt = logit_curvatures(problem, np.where(p < NEGLIGIBLE_PROBABILITY * loss, 0, p))
+    in_doubt = logit_curvatures(problem, _probabilities_in_doubt(problem, theta, loss))
     slopes = X.T @ errors + penalty * w
-    curvatures = (X**2).T @ in_doubt + penalty
-    could_fall = (slopes**2 > 1e-7 * loss * curvatures) & (loss > NEGLIGIBLE_COST)
+    curvatures = (X**2).T @ in_doubt
+    could_fall = slopes**2 > 1e-7 * loss * (curvatures + penalty)
+    could_fall &= (curvatures > 0) & (loss > NEGLIGIBLE_COST)  # or no row is left in doubt
     # At an optimum the rows' parts of a slope cancel, however large each of them is.
     is_unbalanced = abs(slopes) > 1e-3 * (abs(X).T @ abs(errors) + penalty * abs(w))
     return np.flatnonzero((could_fall & is_unbalanced).any(axis=1))
+
+
+@np.errstate(all="ignore")
+def may_have_stalled_early(transformed: Transformed, run: Result) -> bool:
+    """A run that rounding stopped counts as converged if its Newton decrement is small. A
+    far row can make it so along any direction, and not only along one term. So we ask for
+    a small decrement by the curvature of the rows in doubt, too."""
+    problem = transformed.problem
+    has_stalled = run.converged and run.history.gradient_size[-1] > default_tol(problem)
+    if not has_stalled or run.value < NEGLIGIBLE_COST or run.theta.size > MAX_PARAMETERS:
+        return False
+    if not _may_have_a_far_row(transformed):
+        return False
+    cost, gradient = problem.objective()(run.theta)
+    p = _probabilities_in_doubt(problem, run.theta, cost)
+    R = inverse_cholesky(hessian(problem, p))
+    return bool(((R @ gradient.ravel()) ** 2).sum() > 1e-5 * cost)
+
+
+def _probabilities_in_doubt(problem: Problem, theta: Array, loss: float) -> Array:
+    p = probabilities(problem, theta)
+    return np.where(p < NEGLIGIBLE_PROBABILITY * loss, 0, p)
 
 
 def why_it_stalled(problem: Problem, degree: int, names: list[str]) -> ValueError:

@@ -48,6 +48,7 @@ MANY_COLUMNS = 150  # beyond here, even one class's block costs many steps
 LONG_ROUND = 40  # steps
 ONE_ROW_IN = 16  # a long table's first sample is this part of it
 LOOSEST_DEFAULT_TOL = 1e-6
+CLOSE_WHEN_STALLED = 1e-4  # with this decrement, eight digits of the cost are right
 NEGLIGIBLE_COST = 1e-12  # no cost is below 0, so this one is very near the optimum
 STEPS_FOR_A_NEGLIGIBLE_COST = 200  # after so many, we do not seek its further digits
 
@@ -92,7 +93,9 @@ def solve(
     cost = result.history.value[-1]
     if cost < NEGLIGIBLE_COST or is_completely_separated(problem, cost):
         return with_ending(result, NO_LOSS_LEFT)  # which `diagnose` may call "separated"
-    is_close = result.history.gradient_size[-1] < LOOSEST_DEFAULT_TOL
+    # Without a penalty, a small decrement may also be the way to a far-off optimum.
+    enough = CLOSE_WHEN_STALLED if problem.l2 else LOOSEST_DEFAULT_TOL
+    is_close = result.history.gradient_size[-1] < enough
     return with_ending(result, ROUNDING_LIMIT if is_close else STALLED)
 
 

@@ -67,7 +67,7 @@ def transform(
     centre = _centre(X, l2, settings)
     terms = centred_terms(X, centre, degree, problem.n_logits)
     term_sizes = _root_mean_squares(terms)
-    extremes.check_no_fill_value(problem, term_sizes, degree, names)
+    extremes.check_no_fill_value(problem, term_sizes, settings, names)
     if settings.standardize or not l2:
         check_no_tiny_column(terms)
     elif degree > 1 and seeks_optimum:

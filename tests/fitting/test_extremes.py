@@ -126,3 +126,13 @@ def test_a_power_of_the_users_own_that_rounding_has_erased_is_refused(X):
 def test_a_huge_column_that_plainly_repeats_another_is_only_dropped(repeat):
     model = LogisticRegression().fit(np.c_[x, repeat], y)
     assert model.coef_.tolist() == [[approx(SLOPE), 0]]
+
+
+def test_penalized_standardized_powers_take_a_year_that_is_coded_as_0():
+    random = np.random.default_rng(0)
+    year = random.integers(2015, 2024, 500)
+    labels, year[:25] = random.random(500) < (year - 2014) / 10, 0
+    powers = np.vander(year / 2000, 6)[:, :-1]
+    right = LogisticRegression(1).fit((powers - powers.mean(0)) / powers.std(0), labels)
+    model = LogisticRegression(1, 5, standardize=True).fit(year, labels)
+    assert model.result_.value == approx(right.result_.value, 1e-10)

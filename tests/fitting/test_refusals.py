@@ -64,3 +64,47 @@ def test_a_fill_value_among_tiny_entries_never_passes_for_separation(seed):
         assert SoftmaxRegression().fit(X, labels).result_.converged
     except ValueError as error:
         assert "-999 at row 10" in str(error)
+
+
+def fit_to_a_long_tail(seed):
+    """Raw powers of a skewed column, and a third class of three rows."""
+    random = np.random.RandomState(seed)
+    size = random.lognormal(random.choice([3, 6]), random.choice([0.5, 1, 1.5, 2]), 50)
+    labels = random.randint(2, size=50)
+    ranks = random.choice(random.choice([10, 25, 50]), 3, replace=False)
+    labels[np.argsort(size)[ranks]] = 2
+    l2, degree = int(random.choice([1, 1, 0])), int(random.choice([3, 4, 5]))
+    return SoftmaxRegression(l2, degree).fit(size, labels).result_
+
+
+@pytest.mark.parametrize(
+    "seed, optimum",  # by Newton's method in 200 digits
+    [
+        (18, 0.6412698626),
+        (24, 0.6967471228),
+        (83, 0.5343310857),
+        (192, 0.6687432078),
+        (351, 0.7115812856),
+        (372, 0.6638790753),
+        (646, 0.5863719698),
+        (655, 0.7709364625),
+        (681, 0.5871250125),
+        (717, 0.6597028785),
+        (1235, 0.6320966500),
+        (1271, 0.6527360161),
+    ],
+)
+def test_a_run_that_stalls_on_a_long_tail_is_right_or_refused(seed, optimum):
+    try:
+        assert fit_to_a_long_tail(seed).value == approx(optimum, abs=1e-6)
+    except ValueError as error:
+        assert "take logs" in str(error)
+
+
+@pytest.mark.parametrize("seed, optimum", [(2, 0.367624257168), (4, 0.352454835675)])
+def test_a_class_that_no_row_leaves_in_doubt_hides_no_slope(seed, optimum):
+    """Class 2 has one row, and the powers rule it out in every other."""
+    random = np.random.RandomState(seed)
+    damage, labels = random.lognormal(7, 2, 90), 1 * (random.rand(90) < 0.1)
+    damage[0], labels[0] = 9000, 2
+    assert SoftmaxRegression(1, 4).fit(damage, labels).result_.value == approx(optimum)
