@@ -118,22 +118,26 @@ def without_rounding_noise(X: Array) -> Array:
     table = X.reshape(len(X), -1)  # a flat X is one column
     first = table[0]
     in_a_few_rows = abs(table[:: 1 + len(X) // 32] - first).max(axis=0)
-    is_tiny = (0 < in_a_few_rows) & (in_a_few_rows < ROUNDING_NOISE)
+    is_tiny = in_a_few_rows + abs(first) < ROUNDING_NOISE
+    if is_tiny.any():  # most such columns are indicators, which their squares soon show
+        is_tiny &= np.einsum("ij,ij->j", table, table) < len(X) * ROUNDING_NOISE**2
     candidates = np.flatnonzero(is_tiny | (in_a_few_rows < FLOAT32_NOISE * abs(first)))
-    noisy = [j for j in candidates if _varies_by_rounding_alone(table[:, j])]
-    if not noisy:
+    found = {j: _constant_behind(table[:, j]) for j in candidates}
+    constants = {j: value for j, value in found.items() if value is not None}
+    if not constants:
         return X  # the usual case
     table = table.copy()
-    table[:, noisy] = first[noisy]
+    table[:, list(constants)] = list(constants.values())
     return table.reshape(X.shape)
 
 
-def _varies_by_rounding_alone(column: Array) -> bool:
-    size, variation = abs(column[0]), abs(column - column[0]).max()
-    if variation < ROUNDING_NOISE * size:
-        return variation > 0
+def _constant_behind(column: Array) -> float | None:
+    """The column's true value, if it varies by rounding alone."""
+    first, variation = column[0], abs(column - column[0]).max()
+    if variation < ROUNDING_NOISE * abs(first) or not variation:
+        return first if variation else None
     # Numbers that were rounded more coarsely than their size suggests end in zero bits.
     if variation < ROUNDING_NOISE:  # as what is left of 1 - (0.1 + 0.2 + 0.7)
-        return variation > 0 and not (column % 2.0**-53).any()
-    is_float32 = variation < min(FLOAT32_NOISE * size, 1) and size < 2**24
-    return is_float32 and bool((column == column.astype(np.float32)).all())
+        return None if (column % 2.0**-53).any() else 0.0
+    is_slight = variation < min(FLOAT32_NOISE * abs(first), 1) and abs(first) < 2**24
+    return first if is_slight and (column == column.astype(np.float32)).all() else None

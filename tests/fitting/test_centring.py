@@ -132,6 +132,20 @@ def test_so_is_what_is_left_of_1_and_a_sum_in_float32(make, n_shares, settings):
     assert_allclose(model.coef_[0], [without.coef_[0, 0], 0], 1e-6)
 
 
+def test_a_rounding_error_in_one_row_of_zeros_is_no_rare_level():
+    model = LogisticRegression().fit(
+        np.c_[np.tile(x, (9, 1)), np.eye(108)[5] * 2**-53], np.tile(y, 9)
+    )
+    assert model.coef_[0] == approx([SLOPE, 0])
+
+
+def test_what_is_left_of_1_has_no_part_in_a_product_either():
+    noise = np.resize([2**-53, 0, -(2**-52)], len(x))
+    model = LogisticRegression(1, 3, standardize=True).fit(np.c_[x, noise], y)
+    without = LogisticRegression(1, 3, standardize=True).fit(x, y)
+    assert_allclose(model.predict_proba(np.c_[x, noise]), without.predict_proba(x), 1e-6)
+
+
 @pytest.mark.parametrize("origin, unit", [(0, 1e-17), (1, 1e-8), (2**23, 1), (0, 2**-40)])
 def test_small_differences_that_rounding_did_not_make_are_data(origin, unit):
     model = LogisticRegression().fit(origin + unit * x, y)
