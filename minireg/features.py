@@ -116,16 +116,18 @@ def without_rounding_noise(X: Array) -> Array:
     [[0.3, 1.0], [0.3, 2.0]]
     """
     table = X.reshape(len(X), -1)  # a flat X is one column
-    first = table[0]
+    first, most_noise = table[0], FLOAT32_NOISE * abs(table[0])
+    if (abs(table[-1] - first) > most_noise + ROUNDING_NOISE).all():
+        return X  # the usual case
     in_a_few_rows = abs(table[:: 1 + len(X) // 32] - first).max(axis=0)
     is_tiny = in_a_few_rows + abs(first) < ROUNDING_NOISE
     if is_tiny.any():  # most such columns are indicators, which their squares soon show
         is_tiny &= np.einsum("ij,ij->j", table, table) < len(X) * ROUNDING_NOISE**2
-    candidates = np.flatnonzero(is_tiny | (in_a_few_rows < FLOAT32_NOISE * abs(first)))
+    candidates = np.flatnonzero(is_tiny | (in_a_few_rows < most_noise))
     found = {j: _constant_behind(table[:, j]) for j in candidates}
     constants = {j: value for j, value in found.items() if value is not None}
     if not constants:
-        return X  # the usual case
+        return X
     table = table.copy()
     table[:, list(constants)] = list(constants.values())
     return table.reshape(X.shape)

@@ -35,12 +35,12 @@ def series_name(X: Any) -> str | int | None:
 
 
 def columns_of_type(X: Any, types: tuple[str, ...]) -> list[int]:
-    """Their positions. A Series or an array counts as one column, and a list as none."""
+    """Their positions. A Series is one column, and an array or a list has none."""
     if hasattr(X, "column_names"):  # pyarrow
         declared = X.schema.types
     elif hasattr(X, "columns"):
         declared = getattr(X, "dtypes", [])
-    elif hasattr(X, "dtype"):
+    elif hasattr(X, "dtype") and not isinstance(X, np.ndarray):
         declared = [X.dtype]
     else:
         declared = [X.type] if hasattr(X, "to_pylist") else []
