@@ -148,11 +148,6 @@ def _weighted_margins(problem: Problem, direction: Array) -> Array:
     return problem.margins(direction) * np.sqrt(problem.shares)
 
 
-def has_a_far_row(X: Array) -> bool:
-    lengths = _row_lengths(X)
-    return bool(lengths.max() > 1e5 * np.median(lengths))
-
-
 def _row_lengths(X: Array) -> Array:
     """Of the rows of [1, X]. Each column's unit is the lower quartile of its entries."""
     squares = np.ones(len(X))

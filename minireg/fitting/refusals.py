@@ -4,7 +4,6 @@ Each refusal is a ValueError with the cause and the remedy. An ordinary table me
 them, so a first reading can skip this file.
 """
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -21,7 +20,6 @@ from .separation import MAX_PARAMETERS
 from .solver import NEGLIGIBLE_COST, default_tol
 from .transforms import Transformed
 
-FAR = 1e8  # times a gap between other rows
 NEGLIGIBLE_PROBABILITY = 1e-5  # times the mean loss
 
 ROUNDING_HIDES_THE_OPTIMUM = (
@@ -61,14 +59,12 @@ def check_no_row_hides_a_slope(
 ) -> None:
     """A row that lies far out along a term has a huge curvature there, even once it is
     surely right. The Newton decrement is then tiny, though the cost could still fall."""
-    if not _may_have_a_far_row(transformed):
+    if not transformed.may_have_a_far_row():
         return  # the usual case
     problem = transformed.problem
     if not problem.l2:  # a far row may also have made a term look collinear, so we take all
-        problem, theta = (
-            replace(problem, X=transformed.terms),
-            transformed.to_centred(theta),
-        )
+        problem = replace(problem, X=transformed.terms)
+        theta = transformed.to_centred(theta)
     hidden = _columns_with_a_slope(problem, theta)
     if len(hidden):
         row = abs(problem.X[:, hidden[0]]).argmax()
@@ -76,18 +72,6 @@ def check_no_row_hides_a_slope(
         j = np.nanargmax(abs(columns[row]) / np.median(abs(columns), axis=0))
         value = columns[row, j] + transformed.centre[j]
         raise far_cell(problem, row, value, names[j], transformed.degree)
-
-
-def _may_have_a_far_row(transformed: Transformed) -> bool:
-    """A quick test, by the gaps between a few of the rows."""
-    m = len(transformed.terms)
-    lengths = transformed.term_sizes * math.sqrt(m)  # no entry is larger than its length
-    # Under a penalty, differences this small could not have a slope worth hiding.
-    too_small = 1e-3 * math.sqrt(transformed.problem.penalty_curvature)
-    if lengths.max() < FAR * too_small:
-        return False
-    gaps = np.diff(np.sort(transformed.terms[:: 1 + m // 16], axis=0), axis=0)
-    return not (lengths < FAR * gaps.min(axis=0, where=gaps > too_small, initial=1)).all()
 
 
 def _columns_with_a_slope(problem: Problem, theta: Array) -> Integers:
@@ -115,7 +99,7 @@ def may_have_stalled_early(transformed: Transformed, run: Result) -> bool:
     has_stalled = run.converged and run.history.gradient_size[-1] > default_tol(problem)
     if not has_stalled or run.value < NEGLIGIBLE_COST or run.theta.size > MAX_PARAMETERS:
         return False
-    if not _may_have_a_far_row(transformed):
+    if not transformed.may_have_a_far_row():
         return False
     cost, gradient = problem.objective()(run.theta)
     p = _probabilities_in_doubt(problem, run.theta, cost)

@@ -22,7 +22,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..support.aliases import Array, Mask
-from .directions import Directions, has_a_far_row, separating_directions
+from .directions import Directions, separating_directions
 from .problem import Problem, class_covariances, variances_of_differences
 from .settings import Settings
 from .solver import is_completely_separated, solve
@@ -73,7 +73,7 @@ def find_in_terms(
     problem, terms = transformed.problem, transformed.terms
     found = find_separation(problem, theta, finished)
     was_searched = found.directions if found else problem.margins(theta).max() >= RULED_OUT
-    if problem.X is terms or not was_searched or not has_a_far_row(terms):
+    if problem.X is terms or not was_searched or not transformed.may_have_a_far_row():
         return found
     centred_theta = transformed.to_centred(theta)
     if find_separation(replace(problem, X=terms), centred_theta, finished) is None:

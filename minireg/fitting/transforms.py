@@ -12,6 +12,7 @@ There are three sets of columns, and a theta for each. All three give the same l
 (array([-1.,  0.,  1.]), [-1700000001.0, 1.0])
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
@@ -29,6 +30,7 @@ from .settings import Settings, is_preconditioned, takes_columns_as_given
 
 Restore = Callable[[Array], Array]  # from a theta for new columns to that for the old ones
 UNCHANGED: Restore = np.asarray
+FAR = 1e8  # times a gap between other rows
 
 
 class Transformed(NamedTuple):
@@ -54,6 +56,18 @@ class Transformed(NamedTuple):
             side_by_side.reshape(len(side_by_side), side_by_side[0].size)
         )
         return np.moveaxis(restored.reshape(len(restored), *side_by_side.shape[1:]), 1, 0)
+
+    def may_have_a_far_row(self) -> bool:
+        """A quick test, by the gaps between a few of the rows."""
+        m = len(self.terms)
+        lengths = self.term_sizes * math.sqrt(m)  # no entry is larger than its length
+        # Under a penalty, differences this small could not have a slope worth hiding.
+        too_small = 1e-3 * math.sqrt(self.problem.penalty_curvature)
+        if lengths.max() < FAR * too_small:
+            return False
+        gaps = np.diff(np.sort(self.terms[:: 1 + m // 16], axis=0), axis=0)
+        least_gaps = gaps.min(axis=0, where=gaps > too_small, initial=1)
+        return not (lengths < FAR * least_gaps).all()
 
 
 def transform(
