@@ -101,6 +101,8 @@ def may_have_stalled_early(transformed: Transformed, run: Result) -> bool:
         return False
     if not transformed.may_have_a_far_row():
         return False
+    if not problem.l2:
+        return True  # with no penalty, the optimum may be any distance away
     cost, gradient = problem.objective()(run.theta)
     p = _probabilities_in_doubt(problem, run.theta, cost)
     R = inverse_cholesky(hessian(problem, p))
