@@ -72,8 +72,10 @@ def find_in_terms(
     """
     problem, terms = transformed.problem, transformed.terms
     found = find_separation(problem, theta, finished)
+    if problem.X is terms:
+        return found  # the usual case
     was_searched = found.directions if found else problem.margins(theta).max() >= RULED_OUT
-    if problem.X is terms or not was_searched or not transformed.may_have_a_far_row():
+    if not was_searched or not transformed.may_have_a_far_row():
         return found
     centred_theta = transformed.to_centred(theta)
     if find_separation(replace(problem, X=terms), centred_theta, finished) is None:

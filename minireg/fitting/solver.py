@@ -48,7 +48,7 @@ MANY_COLUMNS = 150  # beyond here, even one class's block costs many steps
 LONG_ROUND = 40  # steps
 ONE_ROW_IN = 16  # a long table's first sample is this part of it
 LOOSEST_DEFAULT_TOL = 1e-6
-CLOSE_WHEN_STALLED = 1e-4  # with this decrement, eight digits of the cost are right
+CLOSE_WHEN_STALLED = 1e-4  # this decrement predicts a fall of 5e-9 of the cost
 NEGLIGIBLE_COST = 1e-12  # no cost is below 0, so this one is very near the optimum
 STEPS_FOR_A_NEGLIGIBLE_COST = 200  # after so many, we do not seek its further digits
 
@@ -108,10 +108,8 @@ def preconditioned_cg(
     converged when it is not. So we yield a size within tol only once it is confirmed: by a
     newly computed M, or by `is_provably_close`.
     """
-    step, awaits_confirmation = (
-        start,
-        True,
-    )  # `step` is always the latest, in whichever round
+    step = start  # always the latest, in whichever round
+    awaits_confirmation = True
     value_to_beat, n_steps_taken = math.inf, 0
     for preconditioner, sample, n_steps in rounds:
         M = preconditioner(sample, step.theta)
